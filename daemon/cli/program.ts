@@ -1,0 +1,11 @@
+import { Command } from 'commander';
+import { VERSION } from '../installation.ts';
+
+/** Each command's file declares its flags and imports its work only when run, so `--help` stays quick. */
+export function createProgram(): Command {
+  const program = new Command('tabwitness')
+    .description('Test browser agents in a real browser, and score the evidence.')
+    .version(VERSION)
+    .exitOverride();
+  return program;
+}
