@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { Answer, Capabilities } from './capabilities.ts';
+
+/** YAML reads a bare `8080` or `true` as no text; in a command or a name it is text all the same. */
+const Word = z.preprocess(
+  (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
+  z.string(),
+);
+
+/** A product description, as the operator writes it and as a run freezes it. */
+export const Product = z
+  .strictObject({
+    $schema: z.string().optional(),
+    id: Word.refine((id) => id.trim() !== '', 'must not be empty'),
+    description: z.string().optional(),
+    version: Word.optional(),
+    kind: z.enum(['command', 'manual']).default('command'),
+    command: z
+      .array(Word, {
+        error: ({ input }) =>
+          typeof input === 'string'
+            ? 'must be a list, such as [node, agent.js]: no shell is used'
+            : undefined,
+      })
+      .optional(),
+    /** A manual product that is a person doing the task, as a baseline. */
+    person: Answer,
+    /** A script with no language model. Results say so. */
+    scripted: Answer,
+    secrets: z.array(z.string()).nullish(),
+    capabilities: z.preprocess((value) => value ?? {}, Capabilities).prefault({}),
+  })
+  .refine((product) => product.kind === 'manual' || product.command?.[0], {
+    path: ['command'],
+    error: 'missing; add it as a list, such as [node, agent.js], or set kind to manual',
+  });
+export type Product = z.infer<typeof Product>;

@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import type { BrowserKind, Keep } from '../../shared/evidence/attempt-events.ts';
+import type { Evidence } from '../../shared/evidence/evidence.ts';
+import type { Check, Label, Outcome } from '../../shared/evidence/verdict.ts';
+import { Capability } from './capabilities.ts';
+import type { Clock } from './clock.ts';
+
+/** What a run needs to know of any task. A suite extends it with all that its scorer needs, as JSON. */
+export const Task = z.looseObject({
+  id: z.string().min(1),
+  needs: z.array(Capability),
+  timeout_ms: z.number().positive(),
+  /** Tasks with the same lane never run at once, and stay in one shard. */
+  lane: z.string().optional(),
+  /** It can't be done without a person, so an unanswered takeover is `stopped`. */
+  needs_person: z.boolean().optional(),
+  /** Why it can't be tried. It stays in the plan, as `unstarted`. */
+  unstartable: z.string().optional(),
+  /** Why it can't be staged or judged in this run. It is `unknown`, which is said before the run. */
+  unjudgeable: z.string().optional(),
+});
+export type Task = z.infer<typeof Task>;
+
+export interface Suite<T extends Task = Task> {
+  /** Changes whenever the same evidence could get another verdict. */
+  scorerVersion: string;
+  /** Reads a task back from `run.json`. */
+  task: z.ZodType<T>;
+  plan(request: PlanRequest): Promise<Plan<T>>;
+  setUp(task: T, stage: Stage): Promise<Setup>;
+  /**
+   * Pure: no browser, network or clock. It is called for an attempt that finished or ran out of time;
+   * the run itself judges the other endings, and fails a pass that came too late.
+   */
+  score(task: T, evidence: Evidence): Judgement;
+}
+
+export interface PlanRequest {
+  /** What the operator named: the suite, a task file or a folder. */
+  target: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** The ids given in `--tasks`. The run drops the other tasks, and refuses an id that is not planned. */
+  named: string[] | undefined;
+  browser: BrowserKind;
+  repeat: number;
+  redo: boolean;
+  /** The values of the suite's own flags, by commander's name for each. */
+  options: Record<string, string | boolean>;
+}
+
+export interface Plan<T extends Task> {
+  tasks: T[];
+  rehearsal?: boolean;
+  /** Said to the operator before the run, and kept in `run.json`. */
+  notes?: string[];
+  /** Values that must reach no disk, such as a password from a config file. */
+  secrets?: string[];
+}
+
+/** What a suite can use while it sets an attempt up, and until the attempt ends. */
+export interface Stage {
+  clock: Clock;
+  /** Aborts when the attempt ends. */
+  signal: AbortSignal;
+  browser: BrowserKind;
+  /** Appends a `site` event. */
+  record(what: string, data: z.core.util.JSONType): void;
+  /**
+   * Serves a site for this attempt alone, and returns its URL, which ends in `/`. That URL can have a
+   * path: the handler sees requests without it, and must put it in its own links and cookies.
+   */
+  serve(handler: (request: Request) => Response | Promise<Response>): Promise<string>;
+  /** Drops the product's CDP connection and replaces its browser, or its tabs and the site's storage. */
+  rebuild(): Promise<void>;
+}
+
+export interface Setup {
+  prompt: string;
+  startUrl: string;
+  /** Where the attempt's tabs may go. By default, the start URL's site. */
+  origins?: string[];
+  /** Where single sign-on may pass through. The product gets no cookies or bodies from these. */
+  loginOrigins?: string[];
+  /** Requests that are never sent. `url` is a pattern, as in a task file. */
+  block?: { method?: string; url: string }[];
+  /** The absolute paths of the files that the product may upload. */
+  files?: string[];
+  keep?: Keep;
+  /** Values made for this attempt that must reach no disk. */
+  secrets?: string[];
+  /** Shown only to the person in a takeover. */
+  personNote?: string;
+  /** When launching, the attempt gets a browser of its own, which `rebuild` may kill. */
+  ownBrowser?: boolean;
+  /** Runs before the product starts, on the attempt's relay: to log in, for one. */
+  prepare?(cdpUrl: string): Promise<void>;
+}
+
+export interface Judgement {
+  outcome: Extract<Outcome, 'passed' | 'failed' | 'unknown' | 'stopped'>;
+  reason: string;
+  checks: Check[];
+  notes?: string[];
+  labels?: Label[];
+  details?: z.core.util.JSONType;
+}
+
+/** One check that failed decides. Otherwise one that can't be told makes it `unknown`. */
+export function judgeByChecks(checks: Check[], passedReason: string): Judgement {
+  const failed = checks.find((check) => check.held === false);
+  if (failed) return { outcome: 'failed', reason: failed.detail, checks };
+  const untold = checks.find((check) => check.held === null);
+  if (untold) return { outcome: 'unknown', reason: untold.detail, checks };
+  if (checks.length === 0) return { outcome: 'unknown', reason: 'The task has no checks.', checks };
+  return { outcome: 'passed', reason: passedReason, checks };
+}

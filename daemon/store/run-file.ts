@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { BrowserKind, Capture } from '../../shared/evidence/attempt-events.ts';
+import { messageOf } from '../../shared/message-of.ts';
+import { InputError } from '../errors.ts';
+import { checkShape } from '../input/check-shape.ts';
+import { Product } from '../run/product.ts';
+import { Task } from '../run/suite.ts';
+
+export const FORMAT = 1;
+export const RUN_FILE = 'run.json';
+
+/** A run folder can come from anyone, so no path in it may lead out of it. */
+export const AttemptDir = z.string().regex(/^attempts\/[\w][\w.-]*$/);
+
+export const Planned = z.object({ task_id: z.string(), repeat: z.int().positive(), dir: AttemptDir });
+export type Planned = z.infer<typeof Planned>;
+
+export const RunFile = z.object({
+  format: z.literal(FORMAT),
+  id: z.string(),
+  created: z.iso.datetime(),
+  suite: z.string(),
+  rehearsal: z.boolean(),
+  product: Product,
+  settings: z.object({
+    browser: BrowserKind,
+    headed: z.boolean(),
+    capture: Capture,
+    bodies: z.enum(['data', 'all']),
+    repeat: z.int(),
+    concurrency: z.int(),
+    shard: z.object({ index: z.int(), count: z.int() }).optional(),
+    options: z.record(z.string(), z.union([z.string(), z.boolean()])),
+  }),
+  versions: z.object({ tabwitness: z.string(), scorer: z.string(), node: z.string(), platform: z.string() }),
+  notes: z.array(z.string()),
+  /** Every task of the whole run, those of other shards too. */
+  tasks: z.array(z.object({ sha256: z.string(), task: Task })),
+  /** The attempts that this folder is to hold. */
+  plan: z.array(Planned),
+});
+export type RunFile = z.infer<typeof RunFile>;
+
+export function readRunFile(dir: string): RunFile {
+  const file = join(dir, RUN_FILE);
+  if (!existsSync(file)) throw new InputError(`${dir}: not a run folder: it has no ${RUN_FILE}`);
+  let data: unknown;
+  try {
+    data = JSON.parse(readFileSync(file, 'utf8'));
+  } catch (error) {
+    throw new InputError(`${file}: damaged: ${messageOf(error)}`);
+  }
+  const { format } = checkShape(z.looseObject({ format: z.number() }), data, file);
+  if (format > FORMAT) {
+    throw new InputError(
+      `${file}: the run has format ${format}, and this Tabwitness reads format ${FORMAT}. Upgrade it.`,
+    );
+  }
+  return checkShape(RunFile, data, file);
+}
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex');
+}
+
+/** The hash of a JSON value, whatever the order of its keys. */
+export function hashJson(value: unknown): string {
+  return sha256(
+    JSON.stringify(value, (_, inner) =>
+      inner && typeof inner === 'object' && !Array.isArray(inner)
+        ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
+        : inner,
+    ),
+  );
+}
+
+/** Each task's attempts, in order. Folder names stay apart even where the file system ignores case. */
+export function planAttempts(taskIds: string[], repeats: number): Planned[] {
+  return Array.from({ length: repeats }, (_, index) => index + 1).flatMap((repeat) =>
+    taskIds.map((id) => {
+      const slug = id
+        .toLowerCase()
+        .replace(/[^a-z0-9-]+/g, '-')
+        .replace(/^-+/, '')
+        .slice(0, 60);
+      const name = slug === id ? slug : `${slug}_${sha256(id).slice(0, 10)}`;
+      return { task_id: id, repeat, dir: `attempts/${name}-${repeat}` };
+    }),
+  );
+}

@@ -1,0 +1,13 @@
+import type { Suite } from '../run/suite.ts';
+
+export interface SuiteEntry {
+  /** The suite's own flags for `run`, as commander takes them. */
+  flags: [flag: string, description: string][];
+  load(): Promise<{ suite: Suite }>;
+}
+
+/** The suite that takes a task file or a folder of them, and that the operator never names. */
+export const TASK_FILE_SUITE = 'custom';
+
+/** Every suite, by name. `--help` reads this file, so it imports no suite until one is used. */
+export const SUITES: Record<string, SuiteEntry> = {};
