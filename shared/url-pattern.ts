@@ -1,6 +1,6 @@
 /** In a pattern, `*` matches anything but `?` and `#`. One without a query or fragment ignores the URL's. */
 export function matchesUrl(pattern: string, url: string): boolean {
-  const [patternPath, patternQuery, patternFragment] = split(pattern);
+  const [patternPath, patternQuery, patternFragment] = split(encode(pattern));
   const [path, query = '', fragment = ''] = split(url);
   return (
     (matchesPart(patternPath, path) || matchesPart(`${patternPath}/`, path, isBareOrigin(path))) &&
@@ -14,10 +14,17 @@ export function matchesUrl(pattern: string, url: string): boolean {
  * `*` matches anything but `?` and `#`, and a pattern without a query ignores the URL's.
  */
 export function urlPatternSource(pattern: string): string {
-  const [path, query] = split(pattern);
+  const [path, query] = split(encode(pattern));
   const source = (part: string): string =>
     part.replace(/[.+?^${}()|[\]\\]/g, '\\$&').replace(/\*+/g, '[^?#]*');
-  return `^${source(path)}${query === undefined ? '(\\?.*)?' : `\\?${source(query)}`}(#.*)?$`;
+  const paths = `(${source(path)}|(?=[a-z]+://[^/?#]*/([?#]|$))${source(path)}/)`;
+  const queries = query === undefined ? '(\\?.*)?' : `(\\?${source(query)})${/^\**$/.test(query) ? '?' : ''}`;
+  return `^${paths}${queries}(#.*)?$`;
+}
+
+/** People type `Ferry times` and `café`, which a browser sends percent-encoded. */
+function encode(pattern: string): string {
+  return pattern.replace(/[^!-~\p{Surrogate}]+/gu, encodeURIComponent);
 }
 
 function split(url: string): [path: string, query: string | undefined, fragment: string | undefined] {
