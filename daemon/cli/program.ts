@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../installation.ts';
+import { addReportCommand } from './report.ts';
 
 /** Each command's file declares its flags and imports its work only when run, so `--help` stays quick. */
 export function createProgram(): Command {
@@ -7,5 +8,6 @@ export function createProgram(): Command {
     .description('Test browser agents in a real browser, and score the evidence.')
     .version(VERSION)
     .exitOverride();
+  addReportCommand(program);
   return program;
 }

@@ -1,0 +1,60 @@
+import type { Label, Outcome } from '../../shared/evidence/verdict.ts';
+import { CAPABILITIES, type Capability } from '../run/capabilities.ts';
+import type { RunFile } from '../store/run-file.ts';
+import { type Counts, countOutcomes } from '../store/summary.ts';
+
+export type Demonstration =
+  | 'demonstrated'
+  | 'not_demonstrated'
+  | 'only_in_rehearsal'
+  | 'only_with_help'
+  | 'only_in_our_browser'
+  | 'not_declared'
+  | 'no_data';
+
+export const DEMONSTRATION_NAMES: Record<Demonstration, string> = {
+  demonstrated: 'yes',
+  not_demonstrated: 'no',
+  only_in_rehearsal: 'no: passed only in a rehearsal',
+  only_with_help: 'no: passed only with help',
+  only_in_our_browser: "no: not in the product's own browser",
+  not_declared: "can't do this",
+  no_data: 'no data',
+};
+
+export interface CapabilityFigures {
+  capability: Capability;
+  declared: boolean;
+  demonstration: Demonstration;
+  /** The attempts at the tasks that need it. */
+  counts: Counts;
+}
+
+interface Judged {
+  task_id: string;
+  outcome: Outcome;
+  labels: readonly Label[];
+}
+
+export function capabilityFigures(file: RunFile, attempts: readonly Judged[]): CapabilityFigures[] {
+  const needs = new Map(file.tasks.map(({ task }) => [task.id, task.needs]));
+  return CAPABILITIES.map((capability) => {
+    const declared = file.product.capabilities[capability];
+    const needing = attempts.filter(({ task_id }) => needs.get(task_id)?.includes(capability));
+    const demonstration = declared ? demonstrationOf(capability, needing) : 'not_declared';
+    return { capability, declared, demonstration, counts: countOutcomes(needing) };
+  });
+}
+
+function demonstrationOf(capability: Capability, attempts: readonly Judged[]): Demonstration {
+  const shown = attempts
+    .filter(({ outcome }) => outcome === 'passed')
+    .map(({ labels }): Demonstration => {
+      if (labels.includes('rehearsal')) return 'only_in_rehearsal';
+      if (labels.includes('borrowed_browser')) return 'only_in_our_browser';
+      // Getting a person's help is what `takeover` means.
+      return labels.includes('helped') && capability !== 'takeover' ? 'only_with_help' : 'demonstrated';
+    });
+  if (shown.includes('demonstrated')) return 'demonstrated';
+  return shown[0] ?? (attempts.some(({ outcome }) => outcome === 'failed') ? 'not_demonstrated' : 'no_data');
+}

@@ -1,0 +1,42 @@
+import type { Label, Outcome } from '../../shared/evidence/verdict.ts';
+import type { RunFile } from '../store/run-file.ts';
+import { type CapabilityFigures, capabilityFigures } from './demonstrated.ts';
+import { type Times, timesOf } from './statistics.ts';
+import { byTask, STANDINGS, type Standing, standingOf, type Tally, tally } from './tally.ts';
+
+export interface Counted {
+  task_id: string;
+  outcome: Outcome;
+  labels: readonly Label[];
+  duration_ms?: number;
+}
+
+export interface Figures {
+  overall: Tally;
+  /** The same attempts by standing. Empty when every one was unaided. */
+  standings: (Tally & { standing: Standing })[];
+  /** Null without repeats. */
+  every_time: { passed: number; tasks: number } | null;
+  time: { all: Times; passes: Times };
+  capabilities: CapabilityFigures[];
+}
+
+export function figuresOf(file: RunFile, attempts: readonly Counted[]): Figures {
+  const standings = STANDINGS.map((standing) => ({
+    standing,
+    ...tally(attempts.filter((attempt) => standingOf(attempt) === standing)),
+  })).filter(({ counts }) => counts.planned > 0);
+  const tasks = [...byTask(attempts).values()];
+  const isPass = ({ outcome }: Counted): boolean => outcome === 'passed';
+  const alwaysPassed = tasks.filter((repeats) => repeats.every(isPass));
+  return {
+    overall: tally(attempts),
+    standings: standings.some(({ standing }) => standing !== 'unaided') ? standings : [],
+    every_time: tasks.length < attempts.length ? { passed: alwaysPassed.length, tasks: tasks.length } : null,
+    time: {
+      all: timesOf(attempts.map((attempt) => attempt.duration_ms)),
+      passes: timesOf(attempts.filter(isPass).map((attempt) => attempt.duration_ms)),
+    },
+    capabilities: capabilityFigures(file, attempts),
+  };
+}

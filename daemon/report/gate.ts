@@ -1,0 +1,116 @@
+import { GateError, InputError } from '../errors.ts';
+import type { RunFile } from '../store/run-file.ts';
+import { countOutcomes } from '../store/summary.ts';
+import type { Counted } from './figures.ts';
+import { checkedResults, type Results } from './results.ts';
+import { byTask, standingOf, tally } from './tally.ts';
+import { describeTally, formatPercent, listOutcomes, listSome, oneLine, plural } from './wording.ts';
+
+export interface GateOptions {
+  /** `80%`, `80` or `0.8`. */
+  minPassRate?: string;
+  /** The folder of an earlier run. */
+  baseline?: string;
+}
+
+export interface GatedRun {
+  file: RunFile;
+  attempts: readonly Counted[];
+}
+
+const MOST_LISTED = 20;
+
+/** What a run must reach in CI. With no options, every run passes it. */
+export class Gate {
+  readonly #minPassRate: number | undefined;
+  readonly #baseline: Results | undefined;
+
+  /** Reads the options and the baseline, so that a mistake in them shows before a long run. */
+  static async open({ minPassRate, baseline }: GateOptions): Promise<Gate> {
+    return new Gate(
+      minPassRate === undefined ? undefined : parseRate(minPassRate),
+      baseline === undefined ? undefined : await checkedResults(baseline),
+    );
+  }
+
+  private constructor(minPassRate: number | undefined, baseline: Results | undefined) {
+    this.#minPassRate = minPassRate;
+    this.#baseline = baseline;
+  }
+
+  /** Refuses a run that can't be held against the baseline. Returns what the operator should know. */
+  admit(file: RunFile): string[] {
+    if (!this.#baseline) return [];
+    const earlier = this.#baseline.file;
+    const refuse = (why: string): InputError => new InputError(oneLine(`--baseline: ${why}`));
+    if (earlier.suite !== file.suite) throw refuse(`it ran the suite ${earlier.suite}, not ${file.suite}.`);
+    if (earlier.rehearsal !== file.rehearsal) throw refuse('a rehearsal is never compared with a real run.');
+    const planned = new Set(file.plan.map(({ task_id }) => task_id));
+    const before = new Set(earlier.plan.map(({ task_id }) => task_id));
+    // A shard can be empty, but the whole run must have something to compare.
+    if (!file.tasks.some(({ task }) => before.has(task.id))) throw refuse('it shares no task with this run.');
+
+    const hashes = new Map(earlier.tasks.map(({ task, sha256 }) => [task.id, sha256]));
+    const changed = file.tasks
+      .filter(({ task, sha256 }) => planned.has(task.id) && (hashes.get(task.id) ?? sha256) !== sha256)
+      .map(({ task }) => task.id);
+    const absent = [...before].filter((id) => !planned.has(id));
+    const unjudged = [...byTask(this.#baseline.attempts)]
+      .filter(([id, repeats]) => planned.has(id) && tally(repeats).pass_rate === null)
+      .map(([id]) => id);
+    return Object.entries({
+      'Changed since the baseline, and still compared': changed,
+      'In the baseline only, and not compared': absent,
+      'Neither passed nor failed in the baseline, so they cannot regress': unjudged,
+    }).flatMap(([what, ids]) => (ids.length > 0 ? [oneLine(`${what}: ${listSome(ids)}.`)] : []));
+  }
+
+  /** Throws a `GateError` that gives every reason. */
+  check(runs: readonly GatedRun[]): void {
+    const failures = runs.flatMap((run) => {
+      this.admit(run.file);
+      const reasons = [this.#belowRate(run), this.#regressions(run)].filter((lines) => lines.length > 0);
+      return reasons.flatMap(([first, ...rest]) => [`Gate failed: ${run.file.product.id} ${first}`, ...rest]);
+    });
+    if (failures.length > 0) throw new GateError(failures.map(oneLine).join('\n'));
+  }
+
+  #belowRate({ attempts }: GatedRun): string[] {
+    const figures = tally(attempts);
+    const least = this.#minPassRate;
+    if (!least || (figures.pass_rate !== null && figures.pass_rate >= least)) return [];
+    return [`did not reach a pass rate of ${formatPercent(least)}: ${describeTally(figures)}.`];
+  }
+
+  #regressions({ attempts }: GatedRun): string[] {
+    const before = byTask(this.#baseline?.attempts ?? []);
+    const lines = [...byTask(attempts)].flatMap(([id, now]) => {
+      const then = before.get(id);
+      if (!then) return [];
+      const needsHelp = !then.some(isHelped) && now.some(isHelped);
+      const share = (repeats: readonly Counted[]): number =>
+        repeats.filter((one) => one.outcome === 'passed' && !(needsHelp && isHelped(one))).length /
+        repeats.length;
+      const show = (repeats: readonly Counted[]): string => listOutcomes(countOutcomes(repeats));
+      const help = needsHelp ? ', with help' : '';
+      return share(now) < share(then) ? [`  ${id}: was ${show(then)}; now ${show(now)}${help}`] : [];
+    });
+    if (lines.length === 0) return [];
+    const more = lines.length > MOST_LISTED ? [`  and ${lines.length - MOST_LISTED} more`] : [];
+    const heading = `passed ${plural(lines.length, 'task')} less often than the baseline did:`;
+    return [heading, ...lines.slice(0, MOST_LISTED), ...more];
+  }
+}
+
+function isHelped(attempt: Counted): boolean {
+  return ['helped', 'stand_in'].includes(standingOf(attempt));
+}
+
+function parseRate(text: string): number {
+  const [, digits, sign] = /^\s*(\d+(?:[.,]\d+)?|\.\d+)\s*(%?)\s*$/.exec(text) ?? [];
+  const number = digits?.replace(',', '.');
+  // Moving the point in the text keeps 57% equal to 57 / 100.
+  const rate = Number(sign || Number(number) > 1 ? `${number}e-2` : number);
+  if (rate <= 1) return rate;
+  throw new InputError(`--min-pass-rate: must be a rate such as 80% or 0.8, not ${JSON.stringify(text)}`);
+}

@@ -1,0 +1,223 @@
+import { OUTCOMES, type Outcome } from '../../shared/evidence/verdict.ts';
+import type { Counts } from '../store/summary.ts';
+import type { Comparison } from './comparison.ts';
+import { DEMONSTRATION_NAMES } from './demonstrated.ts';
+import type { Report, ReportedAttempt, RunReport } from './report.ts';
+import type { Tally } from './tally.ts';
+import {
+  formatInterval,
+  formatPercent,
+  formatTime,
+  LABEL_NAMES,
+  listOutcomes,
+  NO_DATA,
+  OUTCOME_MEANINGS,
+  passedOfPlanned,
+  plural,
+  STANDING_NAMES,
+} from './wording.ts';
+
+/** Plain text, or text that a format may colour as an outcome or set as code. */
+export type Cell = string | { text: string; style: Outcome | 'code' };
+
+export type Block =
+  | { kind: 'heading'; level: 2 | 3; text: string }
+  | { kind: 'paragraph'; text: string }
+  | { kind: 'cautions'; items: string[] }
+  | { kind: 'chart'; bars: { name: string; tally: Tally }[] }
+  /** The columns from `figuresFrom` on hold numbers. With `folded`, it is closed under that caption. */
+  | { kind: 'table'; head: string[]; rows: Cell[][]; figuresFrom?: number; folded?: string };
+
+export interface Outline {
+  title: string;
+  subtitle: string;
+  blocks: Block[];
+}
+
+/** The report as text and tables, which HTML and Markdown both show. */
+export function outline({ cautions, comparisons, runs }: Report): Outline {
+  const distinct = (values: string[]): string => [...new Set(values)].join(', ');
+  const planned = runs.reduce((sum, run) => sum + run.attempts.length, 0);
+  const who = runs.length > 2 ? `${runs.length} runs` : runs.map(({ name }) => name).join(' and ');
+  return {
+    title: `${who} on ${distinct(runs.map(({ suite }) => suite))}`,
+    subtitle: `${plural(planned, 'planned attempt')} · ${distinct(runs.map(({ created }) => created.slice(0, 10)))}`,
+    blocks: [
+      ...(cautions.length > 0 ? [{ kind: 'cautions' as const, items: cautions }] : []),
+      ...comparisons.flatMap(comparisonBlocks),
+      ...runs.flatMap((run) => runBlocks(run, runs.length === 1 ? 'Results' : run.name)),
+      ...METHOD,
+    ],
+  };
+}
+
+function comparisonBlocks({ suite, rehearsal, apart, runs, tasks, tallies, differing }: Comparison): Block[] {
+  const bars = tallies.map((tally, index) => ({ name: runs[index] ?? '', tally }));
+  const which = apart ? ' that were run apart, or with which some product had help' : '';
+  const differences: Block = {
+    kind: 'table',
+    head: ['Task', ...runs],
+    rows: differing.map(({ task_id, counts }) => [task_id, ...counts.map(outcomesCell)]),
+    folded: differing.length > MOST_OPEN_ROWS ? plural(differing.length, 'task') : undefined,
+  };
+  return [
+    heading(2, `${apart ? 'Set apart' : 'Side by side'}: ${suite}${rehearsal ? ' (rehearsals)' : ''}`),
+    paragraph(`On ${plural(tasks.length, 'shared task')}${which}.`),
+    { kind: 'chart', bars },
+    tallyTable('Product', bars),
+    heading(3, 'Where they differ'),
+    differing.length > 0 ? differences : paragraph('Every one of these tasks had the same outcomes.'),
+  ];
+}
+
+const MOST_OPEN_ROWS = 40;
+
+function runBlocks(run: RunReport, title: string): Block[] {
+  const { overall, standings, every_time, time } = run;
+  const parts = standings.map((tally) => ({ name: STANDING_NAMES[tally.standing], tally }));
+  const all = { name: 'All planned', tally: overall };
+  const everyTime =
+    every_time &&
+    `${every_time.passed} of ${plural(every_time.tasks, 'task')} passed every time, in ${run.settings.repeat} repeats.`;
+  return [
+    heading(2, title),
+    paragraph(conditions(run)),
+    { kind: 'chart', bars: parts.length > 0 ? parts : [{ name: run.name, tally: overall }] },
+    tallyTable('Attempts', [...parts, all]),
+    ...(everyTime ? [paragraph(everyTime)] : []),
+    heading(3, 'Capabilities'),
+    {
+      kind: 'table',
+      head: ['Capability', 'Declared', 'Demonstrated', 'Attempts that need it'],
+      rows: run.capabilities.map(({ capability, declared, demonstration, counts }) => [
+        { text: capability, style: 'code' },
+        declared ? 'yes' : 'no',
+        DEMONSTRATION_NAMES[demonstration],
+        counts.planned > 0 ? `${listOutcomes(counts)} of ${counts.planned}` : 'none planned',
+      ]),
+    },
+    heading(3, 'Time'),
+    {
+      kind: 'table',
+      head: ['Over', 'Timed attempts', 'Median', '95th percentile'],
+      figuresFrom: 1,
+      rows: Object.entries({ 'All attempts': time.all, Passes: time.passes }).map(([name, times]) => [
+        name,
+        String(times.samples),
+        formatTime(times.median_ms),
+        formatTime(times.p95_ms),
+      ]),
+    },
+    heading(3, 'Attempts'),
+    {
+      kind: 'table',
+      head: ['Task', 'Repeat', 'Outcome', 'Time', 'Reason'],
+      rows: run.attempts.map(attemptRow),
+      folded: run.attempts.length > MOST_OPEN_ROWS ? plural(run.attempts.length, 'attempt') : undefined,
+    },
+    heading(3, 'To reproduce it'),
+    { kind: 'table', head: ['Setting', 'Value'], rows: reproduction(run) },
+    {
+      kind: 'table',
+      head: ['Task', 'Time limit', 'SHA-256'],
+      rows: run.tasks.map(({ id, timeout_ms, sha256 }) => [id, formatTime(timeout_ms), code(sha256)]),
+      folded: "Each task's time limit and hash",
+    },
+  ];
+}
+
+function conditions({ suite, browsers, captures, settings, scorers }: RunReport): string {
+  const browser = browsers.join(', ') || settings.browser;
+  return `Suite: ${suite}, scorer ${scorers.join(', ') || NO_DATA}. Browser: ${browser}. Capture: ${captures.join(', ') || 'none'}.`;
+}
+
+function tallyTable(first: string, rows: { name: string; tally: Tally }[]): Block {
+  return {
+    kind: 'table',
+    head: [first, 'Passed of planned', 'Pass rate', '95% interval', ...OUTCOMES],
+    figuresFrom: 1,
+    rows: rows.map(({ name, tally }) => [
+      name,
+      passedOfPlanned(tally.counts),
+      formatPercent(tally.pass_rate),
+      formatInterval(tally),
+      ...OUTCOMES.map((outcome) => String(tally.counts[outcome])),
+    ]),
+  };
+}
+
+function outcomesCell(counts: Counts): Cell {
+  const only = OUTCOMES.find((outcome) => counts[outcome] === counts.planned);
+  return only
+    ? { text: counts.planned === 1 ? only : listOutcomes(counts), style: only }
+    : listOutcomes(counts);
+}
+
+function attemptRow({
+  task_id,
+  repeat,
+  outcome,
+  duration_ms,
+  reason,
+  labels,
+  notes,
+}: ReportedAttempt): Cell[] {
+  const marks = labels.length > 0 ? [`(${labels.map((label) => LABEL_NAMES[label]).join('; ')})`] : [];
+  const why = [reason, ...notes, ...marks].join(' ');
+  return [task_id, String(repeat), { text: outcome, style: outcome }, formatTime(duration_ms), why];
+}
+
+function reproduction({
+  id,
+  created,
+  product,
+  settings,
+  versions,
+  notes,
+  tasks_sha256,
+}: RunReport): Cell[][] {
+  const { browser, headed, capture, bodies, repeat, concurrency, shard, options } = settings;
+  const rows: [string, Cell | undefined][] = [
+    ['Run', `${id}, begun ${created}`],
+    ['Product', `${[product.id, product.version].filter(Boolean).join(' ')} (${product.kind})`],
+    ['Description', product.description],
+    ['Command', product.command && code(JSON.stringify(product.command))],
+    ['Browser', browser === 'launch' ? `launch, ${headed ? 'headed' : 'headless'}` : browser],
+    ['Capture', `${capture}; bodies: ${bodies}`],
+    ['Repeats', String(repeat)],
+    ['Concurrency', String(concurrency)],
+    ['Shard', shard && `${shard.index}/${shard.count}`],
+    ["The suite's options", Object.keys(options).length > 0 ? code(JSON.stringify(options)) : undefined],
+    [
+      'Versions',
+      `Tabwitness ${versions.tabwitness}, scorer ${versions.scorer}, Node ${versions.node}, ${versions.platform}`,
+    ],
+    ['Hash of all tasks', code(tasks_sha256)],
+    ...notes.map((note): [string, Cell] => ['Note', note]),
+  ];
+  return rows.flatMap(([name, value]) => (value ? [[name, value]] : []));
+}
+
+const METHOD: Block[] = [
+  heading(2, 'How to read this'),
+  paragraph(
+    'The pass rate is passed over planned: no attempt leaves the denominator. Where none passed or failed, there is no data. The interval is a 95% Wilson interval with the planned attempts as its sample. It takes attempts as independent, so with repeats it is narrower than new tasks would bear out. A time runs from the start of the product to its end. No language model judged anything.',
+  ),
+  {
+    kind: 'table',
+    head: ['Outcome', 'Meaning'],
+    rows: OUTCOMES.map((outcome) => [{ text: outcome, style: outcome }, OUTCOME_MEANINGS[outcome]]),
+  },
+];
+
+function heading(level: 2 | 3, text: string): Block {
+  return { kind: 'heading', level, text };
+}
+
+function paragraph(text: string): Block {
+  return { kind: 'paragraph', text };
+}
+
+function code(text: string): Cell {
+  return { text, style: 'code' };
+}

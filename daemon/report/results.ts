@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { Verdict } from '../../shared/evidence/verdict.ts';
+import { loadSuite, savedVerdict, scoreAttempt } from '../run/score.ts';
+import { VERDICT_FILE } from '../store/attempt-files.ts';
+import { readJsonIfSound } from '../store/files.ts';
+import type { RunFile } from '../store/run-file.ts';
+import { RunFolder } from '../store/run-folder.ts';
+
+export interface AttemptResult extends Verdict {
+  dir: string;
+  /** How many earlier tries `--redo` replaced. */
+  redone: number;
+}
+
+/** A run and the verdict of each attempt that it planned. */
+export interface Results {
+  file: RunFile;
+  attempts: AttemptResult[];
+  /** The attempts whose saved verdict has another outcome than the evidence now gives. */
+  outdated: string[];
+}
+
+/** For a run that was scored a moment ago. */
+export async function savedResults(runDir: string): Promise<Results> {
+  const run = RunFolder.open(runDir);
+  const suite = await loadSuite(run.file.suite);
+  const attempts = run.attempts().map((entry) => ({
+    ...savedVerdict(run, suite, entry),
+    dir: entry.dir,
+    redone: entry.earlier.length,
+  }));
+  return { file: run.file, attempts, outdated: [] };
+}
+
+/** Scores the evidence again, and writes nothing: a folder from someone else may have been altered. */
+export async function checkedResults(runDir: string): Promise<Results> {
+  const run = RunFolder.open(runDir);
+  const suite = await loadSuite(run.file.suite);
+  const outdated: string[] = [];
+  const attempts = run.attempts().map((entry) => {
+    const { verdict } = scoreAttempt(run, suite, entry);
+    const saved = readJsonIfSound(join(runDir, entry.dir, VERDICT_FILE), Verdict);
+    if (saved && saved.outcome !== verdict.outcome) outdated.push(entry.dir);
+    return { ...verdict, dir: entry.dir, redone: entry.earlier.length };
+  });
+  return { file: run.file, attempts, outdated };
+}

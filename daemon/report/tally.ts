@@ -1,0 +1,41 @@
+import type { Label, Outcome } from '../../shared/evidence/verdict.ts';
+import { type Counts, countOutcomes } from '../store/summary.ts';
+import { type Interval, wilson } from './statistics.ts';
+
+export interface Tally {
+  counts: Counts;
+  /** Passed over planned. Null when no attempt was judged: that is no data, not a rate of zero. */
+  pass_rate: number | null;
+  interval: Interval | null;
+}
+
+export function tally(attempts: readonly { outcome: Outcome }[]): Tally {
+  return tallyOf(countOutcomes(attempts));
+}
+
+export function tallyOf(counts: Counts): Tally {
+  if (counts.passed + counts.failed === 0) return { counts, pass_rate: null, interval: null };
+  return {
+    counts,
+    pass_rate: counts.passed / counts.planned,
+    interval: wilson(counts.passed, counts.planned),
+  };
+}
+
+/** The groups whose results are never shown as one. Every attempt is in exactly one. */
+export const STANDINGS = ['unaided', 'helped', 'stand_in', 'run_apart'] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+export function standingOf({ labels }: { labels: readonly Label[] }): Standing {
+  return (['stand_in', 'helped', 'run_apart'] as const).find((label) => labels.includes(label)) ?? 'unaided';
+}
+
+export function byTask<T extends { task_id: string }>(attempts: readonly T[]): Map<string, T[]> {
+  const tasks = new Map<string, T[]>();
+  for (const attempt of attempts) {
+    const repeats = tasks.get(attempt.task_id);
+    if (repeats) repeats.push(attempt);
+    else tasks.set(attempt.task_id, [attempt]);
+  }
+  return tasks;
+}

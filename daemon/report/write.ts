@@ -1,0 +1,45 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
+import { messageOf } from '../../shared/message-of.ts';
+import { codeOf, SetupError } from '../errors.ts';
+import { replaceFile, toJson } from '../store/files.ts';
+import { toAttemptsCsv, toFiguresCsv } from './formats/csv.ts';
+import { toHtml } from './formats/html.ts';
+import { toJunit } from './formats/junit.ts';
+import { toMarkdown } from './formats/markdown.ts';
+import { buildReport, type Report } from './report.ts';
+import { savedResults } from './results.ts';
+
+export const REPORT_FILE = 'report.html';
+
+const FORMATS: Record<string, (report: Report) => string> = {
+  [REPORT_FILE]: toHtml,
+  'report.md': toMarkdown,
+  'report.csv': toFiguresCsv,
+  'report.json': toJson,
+  'report.xml': toJunit,
+  'attempts.csv': toAttemptsCsv,
+};
+
+/** Writes `report.html` into a run that has just been scored. */
+export async function writeRunReport(runDir: string): Promise<void> {
+  writeReport(buildReport([await savedResults(runDir)]), join(runDir, REPORT_FILE));
+}
+
+/** Writes every format into a folder, or the one that a file's ending names. Returns the paths. */
+export function writeReport(report: Report, out: string): string[] {
+  const single = FORMATS[`report${extname(out).toLowerCase()}`];
+  const files = single
+    ? [[out, single] as const]
+    : Object.entries(FORMATS).map(([name, format]) => [join(out, name), format] as const);
+  return files.map(([file, format]) => {
+    try {
+      mkdirSync(dirname(file), { recursive: true });
+      replaceFile(file, format(report));
+    } catch (error) {
+      if (!codeOf(error)) throw error;
+      throw new SetupError(`${file}: can't be written: ${messageOf(error)}`);
+    }
+    return file;
+  });
+}
