@@ -23,6 +23,11 @@ export function textMatcher(text: string): (wanted: string) => boolean {
   };
 }
 
+/** Whether `text` is `wanted` and no more, by the same rules. */
+export function isSameText(text: string, wanted: string): boolean {
+  return fold(text) === fold(wanted) || (/^\d+([.,]\d+)?$/.test(text.trim()) && containsText(text, wanted));
+}
+
 type Span = { start: number; end: number };
 
 /** Stands for a no-break or thin space between groups of digits, as in French `1 170`. */

@@ -1,0 +1,73 @@
+import { isAbsolute, join, relative, resolve } from 'node:path';
+import { z } from 'zod';
+import { CheckList, longestWait, needsBrowser, needsPerson } from '../../checks/check-list.ts';
+import { GUARD_FIELDS } from '../../checks/guards.ts';
+import { keepFor } from '../../checks/keep.ts';
+import { describeKeepAlive, findKeepAlive } from '../../checks/keep-alive.ts';
+import { runChecks } from '../../checks/run-checks.ts';
+import { judgeByChecks, type PlanRequest, type Suite, Task } from '../../run/suite.ts';
+import { readTasks } from './read-tasks.ts';
+import type { WrittenTask } from './task-file.ts';
+
+const CustomTask = Task.extend({
+  prompt: z.string(),
+  start_url: z.string(),
+  ...GUARD_FIELDS,
+  /** Relative to where the run was started, so that shards on several machines have the same plan. */
+  files: z.array(z.string()).optional(),
+  checks: CheckList,
+});
+export type CustomTask = z.infer<typeof CustomTask>;
+
+const DEFAULT_TIMEOUT_MS = 10 * 60_000;
+
+export const suite: Suite<CustomTask> = {
+  scorerVersion: '1',
+  task: CustomTask,
+
+  async plan(request) {
+    const { target, cwd } = request;
+    const { tasks, warnings } = readTasks(
+      cwd === process.cwd() || isAbsolute(target) ? target : join(cwd, target),
+    );
+    return { tasks: tasks.map((task) => planTask(task, request)), notes: warnings };
+  },
+
+  async setUp(task) {
+    const files = task.files?.map((file) => resolve(file));
+    return {
+      prompt: files?.length
+        ? `${task.prompt}\n\nFiles that you may upload:\n${files.join('\n')}`
+        : task.prompt,
+      startUrl: task.start_url,
+      origins: task.origins,
+      loginOrigins: task.login_origins,
+      block: task.block,
+      files,
+      keep: keepFor(task.checks),
+    };
+  },
+
+  score(task, evidence) {
+    const judgement = judgeByChecks(runChecks(task.checks, evidence), 'Every check held.');
+    const keepAlive = longestWait(task.checks) > 0 ? findKeepAlive(evidence) : undefined;
+    return keepAlive
+      ? { ...judgement, notes: [describeKeepAlive(keepAlive)], details: { keep_alive: keepAlive } }
+      : judgement;
+  },
+};
+
+function planTask(task: WrittenTask, { browser, cwd }: PlanRequest): CustomTask {
+  const { $schema: _, timeout, needs = [], files, ...fields } = task;
+  const isBlind = browser === 'none' && task.checks.some(needsBrowser);
+  return {
+    ...fields,
+    needs,
+    timeout_ms: timeout ?? DEFAULT_TIMEOUT_MS + longestWait(task.checks),
+    files: files?.map((file) => relative(cwd, file)),
+    needs_person: needsPerson(task.checks) || undefined,
+    unjudgeable: isBlind
+      ? "Its checks need a browser's evidence, and --browser none records none."
+      : undefined,
+  };
+}

@@ -1,0 +1,13 @@
+import { parse } from 'yaml';
+import { CheckList } from '../../../daemon/checks/check-list.ts';
+import { runChecks } from '../../../daemon/checks/run-checks.ts';
+import { judgeByChecks } from '../../../daemon/run/suite.ts';
+import { StagedEvidence } from '../../support/staged-evidence.ts';
+
+/** Judges evidence by checks written as in a task file. */
+export function judge(yaml: string, staged) {
+  const evidence = staged instanceof StagedEvidence ? staged.end() : staged;
+  return judgeByChecks(runChecks(CheckList.parse([parse(yaml)].flat()), evidence), 'Passed.');
+}
+
+export const outcome = (yaml: string, staged) => judge(yaml, staged).outcome;
