@@ -1,0 +1,164 @@
+import browser, { type Runtime } from 'webextension-polyfill';
+import type { Body } from '../../shared/evidence/content.ts';
+import { setPrivateInput } from '../../shared/recorder/page/in-page/calls.ts';
+import { defineReader } from '../../shared/recorder/page/in-page/define-reader.ts';
+import type { PageWorld } from '../../shared/recorder/page/in-page/page-world.ts';
+import { watchFields } from '../../shared/recorder/page/in-page/watch-fields.ts';
+import type { PageSource } from '../../shared/recorder/page/page-source.ts';
+import type { Recorder } from '../../shared/recorder/recorder.ts';
+import { within } from '../../shared/recorder/within.ts';
+
+type Navigation = { tabId: number; frameId: number; url: string; timeStamp: number; error?: string };
+type Listenable<Listener> = {
+  addListener(listener: Listener): void;
+  removeListener(listener: Listener): void;
+};
+
+const JPEG = { format: 'jpeg', quality: 55 } as const;
+/** Chrome allows an extension two pictures a second. */
+const PICTURE_INTERVAL_MS = 550;
+let nextPicture: Promise<unknown> = Promise.resolve();
+
+/** Records a tab's navigations and pages without the debugger. */
+export function startLightPages(
+  tabId: number,
+  { recorder, tab }: { recorder: Recorder; tab: string },
+): { snapshot(trigger: 'end'): Promise<void>; stop(): void } {
+  const pages = recorder.pagesOf(tab);
+  const removers: (() => void)[] = [];
+  const listen = <Listener>(event: Listenable<Listener>, listener: Listener): void => {
+    event.addListener(listener);
+    removers.push(() => event.removeListener(listener));
+  };
+  const inTopFrame = (listener: (navigation: Navigation) => void) => (navigation: Navigation) => {
+    if (navigation.tabId === tabId && navigation.frameId === 0) listener(navigation);
+  };
+  const run = async (
+    frameId: number,
+    func: (...args: never[]) => unknown,
+    args: boolean[] = [],
+  ): Promise<unknown> => {
+    const script = {
+      target: { tabId, frameIds: [frameId] },
+      func: func as () => unknown,
+      args,
+      injectImmediately: true,
+    };
+    return (await browser.scripting.executeScript(script))[0]?.result;
+  };
+  const watched = new Map<number, Promise<unknown>>();
+  const watch = (frameId: number): Promise<unknown> => {
+    const installers = [connectReports, defineReader, watchFields].map((install) => run(frameId, install));
+    const watching = Promise.allSettled([
+      ...installers,
+      pages.isPrivate && run(frameId, setPrivateInput, [true]),
+    ]);
+    watched.set(frameId, watching);
+    return watching;
+  };
+  let failedUrl: string | undefined;
+
+  const source: PageSource = {
+    async inFrames(call, ...args) {
+      // The browser's own pages can't be scripted, and show nothing of a site.
+      const frames = (await browser.webNavigation.getAllFrames({ tabId })) ?? [];
+      for (const id of watched.keys()) if (!frames.some(({ frameId }) => frameId === id)) watched.delete(id);
+      const answers = frames.map(({ frameId }) => {
+        const answer = (watched.get(frameId) ?? watch(frameId)).then(() =>
+          run(frameId, call as () => unknown, args),
+        );
+        return frameId === 0 ? answer : within(2000, answer);
+      });
+      return Promise.all(answers);
+    },
+    screenshot: () => pictureOf(tabId),
+  };
+  pages.use(source);
+
+  const { webNavigation } = browser;
+  listen(webNavigation.onCommitted, ({ tabId: id, frameId, url, timeStamp: at }: Navigation) => {
+    if (id !== tabId) return;
+    void watch(frameId);
+    if (frameId !== 0) return;
+    failedUrl = undefined;
+    pages.onNavigation({ at, url });
+  });
+  const onSameDocument = inTopFrame(({ url, timeStamp: at }) =>
+    pages.onNavigation({ at, url, same_document: true }),
+  );
+  listen(webNavigation.onHistoryStateUpdated, onSameDocument);
+  listen(webNavigation.onReferenceFragmentUpdated, onSameDocument);
+  listen(
+    webNavigation.onCompleted,
+    inTopFrame(() => pages.onLoad()),
+  );
+  listen(
+    webNavigation.onErrorOccurred,
+    inTopFrame(({ url, timeStamp: at, error = '' }) => {
+      // An aborted navigation, such as a download, leaves the page as it was.
+      if (/ABORTED|2152398850/.test(error)) return;
+      failedUrl = url;
+      pages.onNavigation({ at, url, failed: true });
+    }),
+  );
+  listen(browser.runtime.onMessage, (message: unknown, sender: Runtime.MessageSender): undefined => {
+    const report = (message as { tabwitnessReport?: unknown } | null)?.tabwitnessReport;
+    if (sender.tab?.id === tabId && typeof report === 'string') pages.onReport(report);
+  });
+
+  // The tab may be showing a page already.
+  void within(5000, webNavigation.getFrame({ tabId, frameId: 0 })).then((frame) => {
+    if (!frame?.url.startsWith('http') || watched.has(0) || removers.length === 0) return;
+    if (!pages.shows(frame.url)) pages.onNavigation({ at: Date.now(), url: frame.url });
+    void pages.readFields();
+    pages.onLoad();
+  });
+
+  return {
+    async snapshot() {
+      const frame = await within(1000, webNavigation.getFrame({ tabId, frameId: 0 }));
+      // A blank tab and the browser's error page can't be scripted, and hold nothing to miss.
+      if (failedUrl === undefined && frame?.url !== 'about:blank') await pages.snapshotEnd();
+    },
+    stop() {
+      for (const remove of removers.splice(0)) remove();
+      void pages.stop();
+    },
+  };
+}
+
+/** Runs in the page, in the extension's isolated world. */
+function connectReports(): void {
+  type Api = { runtime: { sendMessage(message: unknown): Promise<unknown> } };
+  const world = globalThis as PageWorld & { browser?: Api; chrome?: Api };
+  world.tabwitnessReport = (tabwitnessReport) =>
+    void (world.browser ?? world.chrome)?.runtime.sendMessage({ tabwitnessReport }).catch(() => {});
+}
+
+async function pictureOf(tabId: number): Promise<Body> {
+  if (browser.tabs.captureTab) return bodyOf(await browser.tabs.captureTab(tabId, JPEG));
+  const hidden = { missing: 'Without the debugger, only a tab that is in front can be pictured.' };
+  if (!(await browser.tabs.get(tabId)).active) return hidden;
+  const turn = nextPicture;
+  nextPicture = turn.then(() => new Promise((resolve) => setTimeout(resolve, PICTURE_INTERVAL_MS)));
+  await turn;
+  // The call pictures whichever tab is in front, so any switch of tabs meanwhile spoils it.
+  let switched = false;
+  const onSwitch = (): void => {
+    switched = true;
+  };
+  browser.tabs.onActivated.addListener(onSwitch);
+  try {
+    const before = await browser.tabs.get(tabId);
+    if (!before.active) return hidden;
+    const picture = await browser.tabs.captureVisibleTab(before.windowId, JPEG);
+    const after = await browser.tabs.get(tabId);
+    return !switched && after.active && after.windowId === before.windowId ? bodyOf(picture) : hidden;
+  } finally {
+    browser.tabs.onActivated.removeListener(onSwitch);
+  }
+}
+
+function bodyOf(dataUrl: string): Body {
+  return { content: { base64: dataUrl.slice(dataUrl.indexOf(',') + 1) } };
+}

@@ -1,0 +1,115 @@
+import type { Protocol } from 'devtools-protocol';
+import { messageOf } from '../message-of.ts';
+import type { CdpEvent, CdpSession } from './cdp-session.ts';
+import { DebuggerRequests } from './network/debugger-requests.ts';
+import { DebuggerSockets } from './network/debugger-sockets.ts';
+import type { NetworkContext } from './network/network-context.ts';
+import { DebuggerPage } from './page/debugger-page.ts';
+import type { PageRecorder } from './page/page-recorder.ts';
+import { Target } from './targets.ts';
+
+/** One attachment of the debugger to one tab: it sets up the tab's targets and routes their events. */
+export class DebuggedTab {
+  readonly page: DebuggerPage;
+  readonly #session: CdpSession;
+  readonly #context: NetworkContext;
+  readonly #root: Target;
+  readonly #children = new Map<string, Target>();
+  readonly #requests: DebuggerRequests;
+  readonly #sockets: DebuggerSockets;
+  /** The service workers of the whole attempt. One that serves two tabs reports to both. */
+  readonly #serviceWorkers: Set<Target>;
+
+  constructor(
+    tab: string,
+    session: CdpSession,
+    pages: PageRecorder,
+    shared: { context: NetworkContext; serviceWorkers: Set<Target>; track(work: Promise<unknown>): void },
+  ) {
+    this.#session = session;
+    this.#context = shared.context;
+    this.#serviceWorkers = shared.serviceWorkers;
+    this.#root = new Target(tab, session);
+    this.#requests = new DebuggerRequests(shared.context, shared.track);
+    this.#sockets = new DebuggerSockets(shared.context);
+    this.page = new DebuggerPage(this.#root, pages);
+  }
+
+  async start(): Promise<void> {
+    // Sent together: a popup is already loading, and a paused target answers some only once it runs.
+    await Promise.all([this.#root.enableNetwork(), this.page.watch(this.#root), this.#root.attachChildren()]);
+  }
+
+  onEvent(event: CdpEvent): void {
+    if (event.method === 'Target.attachedToTarget') void this.#adopt(event.params);
+    else if (event.method === 'Target.detachedFromTarget') this.#forget(event.params.sessionId);
+    else if (event.method === 'Page.downloadWillBegin') {
+      const { url, suggestedFilename: filename } = event.params;
+      // A data URL is the whole file.
+      const address = url.replace(/^(data:[^,]*,).*/s, '$1');
+      this.#context.outlet.put({
+        type: 'download',
+        at: Date.now(),
+        tab: this.#root.tab,
+        url: address,
+        filename,
+      });
+    } else if (event.method.startsWith('Network.')) {
+      const target = this.#targetOf(event.child);
+      if (this.#repeatsAnother(target)) return;
+      this.#requests.onEvent(target, event);
+      this.#sockets.onEvent(target, event);
+    } else this.page.onEvent(this.#targetOf(event.child), event);
+  }
+
+  abandon(why: string): void {
+    this.#requests.abandon(why);
+    this.#sockets.abandon(why);
+    for (const child of this.#children.values()) this.#serviceWorkers.delete(child);
+  }
+
+  async #adopt({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): Promise<void> {
+    const target = new Target(this.#root.tab, this.#session, sessionId, targetInfo);
+    this.#children.set(sessionId, target);
+    if (targetInfo.type === 'service_worker') this.#serviceWorkers.add(target);
+    // A session takes commands in order, and a waiting service worker answers none until it runs.
+    const network = target.enableNetwork();
+    const rest = Promise.allSettled([
+      target.hasFrames && this.page.watch(target),
+      target.attachChildren(),
+      target.send('Runtime.runIfWaitingForDebugger'),
+    ]);
+    const at = Date.now();
+    await network.catch((error: unknown) => {
+      // Worklets have no network, and a target that has gone made no request.
+      if (!/^(?:iframe|worker)$/.test(targetInfo.type) || !/time/i.test(messageOf(error))) return;
+      if (!this.#children.has(sessionId)) return;
+      const cause = `A ${targetInfo.type} could not be recorded: ${messageOf(error)}`;
+      const gap = { at, tab: target.tab, duration_ms: Date.now() - at, cause };
+      this.#context.outlet.put({ type: 'gap', ...gap, sources: ['network'], by: 'tabwitness' });
+    });
+    await rest;
+  }
+
+  #forget(child: string): void {
+    const target = this.#children.get(child);
+    if (!target) return;
+    this.#children.delete(child);
+    this.#serviceWorkers.delete(target);
+    this.#requests.abandon('Its frame or worker ended first.', target);
+    this.page.forget(target);
+  }
+
+  /** A child that was attached before this recorder began is known only by its events. */
+  #targetOf(child: string | undefined): Target {
+    if (child === undefined) return this.#root;
+    const target = this.#children.get(child) ?? new Target(this.#root.tab, this.#session, child);
+    this.#children.set(child, target);
+    return target;
+  }
+
+  #repeatsAnother(target: Target): boolean {
+    if (!this.#serviceWorkers.has(target)) return false;
+    return [...this.#serviceWorkers].find((each) => each.info?.targetId === target.info?.targetId) !== target;
+  }
+}

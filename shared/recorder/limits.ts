@@ -1,0 +1,19 @@
+const MB = 1024 * 1024;
+
+/** The most that is kept of one body, DOM or page text: bytes, or characters of text. */
+export const BODY_LIMIT = 16 * MB;
+
+/** The most that is kept of one WebSocket or event-stream message. */
+export const MESSAGE_LIMIT = MB;
+
+/** What the browser is asked to hold until we read it. It drops a larger body whole. */
+export const BROWSER_BUFFERS = { maxResourceBufferSize: 48 * MB, maxTotalBufferSize: 128 * MB };
+
+/** An event waits this long before it is redacted, so that a secret recognised just after it is caught too. */
+export const HOLD_MS = 500;
+
+/** A request that stays open this long is recorded as pending. */
+export const PENDING_MS = 1500;
+
+/** Past this many open requests, the oldest is recorded as it stands and forgotten. */
+export const OPEN_REQUEST_LIMIT = 5000;

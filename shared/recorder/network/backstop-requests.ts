@@ -1,0 +1,178 @@
+import type { Header } from '../../evidence/browser-events.ts';
+import type { Body } from '../../evidence/content.ts';
+import { contentOf, toByteString } from '../bytes.ts';
+import { OPEN_REQUEST_LIMIT } from '../limits.ts';
+import { headerValue, mimeTypeOf, statusTextOf } from './headers.ts';
+import { FILES_LEFT_OUT, isNetworkUrl, LOGIN_BODY, type NetworkContext, textOf } from './network-context.ts';
+import type { Entry, RequestView, Stage } from './request-ledger.ts';
+
+/** A step in a request's life, named after the `webRequest` event that reports it. */
+export type WebRequestStep = 'request' | 'headers' | 'response' | 'redirect' | 'completed' | 'error';
+
+/** The part of `webRequest`'s details that is read, which Chrome and Firefox share. */
+export type WebRequestDetails = {
+  requestId: string;
+  url: string;
+  method: string;
+  type: string;
+  frameId: number;
+  timeStamp: number;
+  requestBody?: {
+    error?: string;
+    formData?: object;
+    raw?: { bytes?: unknown; file?: string; truncated?: boolean }[];
+  };
+  requestHeaders?: { name: string; value?: string }[];
+  responseHeaders?: { name: string; value?: string }[];
+  statusCode?: number;
+  statusLine?: string;
+  fromCache?: boolean;
+  error?: string;
+};
+
+const RESOURCES: Record<string, string> = {
+  main_frame: 'document',
+  sub_frame: 'document',
+  xmlhttprequest: 'xhr',
+  beacon: 'ping',
+  imageset: 'image',
+  csp_report: 'cspviolationreport',
+};
+
+type Seen = {
+  request: RequestView;
+  sent: WebRequestDetails['requestBody'];
+  stage: Stage;
+  endedAt: number | undefined;
+};
+
+/** An attempt's requests as `webRequest` reports them: everything but the bodies of responses. */
+export class BackstopRequests {
+  readonly #context: NetworkContext;
+  readonly #open = new Map<string, { seen: Seen; entry: Entry }>();
+
+  constructor(context: NetworkContext) {
+    this.#context = context;
+  }
+
+  onStep(tab: string, step: WebRequestStep, details: WebRequestDetails): void {
+    if (!isNetworkUrl(details.url)) return;
+    const { seen, entry } = this.#open.get(details.requestId) ?? this.#start(tab, details);
+    const { request } = seen;
+    if (details.requestBody) {
+      seen.sent = details.requestBody;
+      this.#context.redactor.notice({ body: textOf(bodyOf(seen)) }, 'sent');
+    }
+    if (details.requestHeaders) request.headers = this.#notice(details.requestHeaders);
+    if (step === 'request' || step === 'headers') return;
+    if (details.statusCode && details.statusCode > 0)
+      request.response ??= this.#responseOf(details, details.statusCode);
+    seen.stage = step === 'response' ? 'answered' : 'done';
+    if (step !== 'response') {
+      this.#open.delete(details.requestId);
+      seen.endedAt = details.timeStamp;
+      request.pending = undefined;
+      request.duration_ms = Math.max(0, Math.round(details.timeStamp - request.at));
+      if (step === 'error') request.error = details.error;
+    }
+    this.#context.ledger.update(entry);
+  }
+
+  abandon(why: string): void {
+    for (const id of this.#open.keys()) this.#abandon(id, why);
+  }
+
+  #abandon(id: string, why: string): void {
+    const open = this.#open.get(id);
+    if (!open) return;
+    this.#open.delete(id);
+    open.seen.stage = 'abandoned';
+    if (!open.seen.request.response) open.seen.request.error = why;
+    this.#context.ledger.update(open.entry);
+  }
+
+  #start(tab: string, details: WebRequestDetails): { seen: Seen; entry: Entry } {
+    const { url, method, type, timeStamp: at } = details;
+    const from = details.frameId > 0 || type === 'sub_frame' ? 'frame' : 'top_frame';
+    const kind = { seen_by: 'backstop', resource: RESOURCES[type] ?? type, from } as const;
+    const seen = {
+      tab,
+      url,
+      method,
+      at,
+      request: { tab, at, url, method, ...kind, headers: [], pending: true } as RequestView,
+      sent: undefined,
+      stage: 'sent' as Stage,
+      endedAt: undefined,
+      view: (): RequestView => {
+        const body = bodyOf(seen);
+        return { ...seen.request, body: body && this.#context.loginOrigins(url) ? LOGIN_BODY : body };
+      },
+    };
+    this.#context.redactor.notice({ url }, 'sent');
+    const open = { seen, entry: this.#context.ledger.enter('backstop', seen) };
+    this.#open.set(details.requestId, open);
+    const [oldest] = this.#open.keys();
+    if (oldest && this.#open.size > OPEN_REQUEST_LIMIT)
+      this.#abandon(oldest, `More than ${OPEN_REQUEST_LIMIT} requests were open.`);
+    return open;
+  }
+
+  #responseOf(details: WebRequestDetails, status: number): RequestView['response'] {
+    const headers = this.#notice(details.responseHeaders ?? []);
+    return {
+      status,
+      status_text: statusTextOf(details.statusLine) ?? '',
+      protocol: details.statusLine?.split(' ')[0]?.toLowerCase(),
+      headers,
+      mime_type: mimeTypeOf(headers),
+      answered_by: details.fromCache ? 'cache' : undefined,
+      body: { missing: 'Recorded without the debugger, which alone can read the body of a response.' },
+    };
+  }
+
+  #notice(raw: { name: string; value?: string }[]): Header[] {
+    // Firefox joins repeated cookies with line breaks.
+    const headers = raw.flatMap(({ name, value = '' }) =>
+      value.split('\n').map((line) => ({ name, value: line })),
+    );
+    this.#context.redactor.notice({ headers }, 'sent');
+    return headers;
+  }
+}
+
+function bodyOf({ sent, request }: Seen): Body | undefined {
+  if (sent?.formData) return formBody(sent.formData, headerValue(request.headers, 'content-type'));
+  if (sent?.raw) {
+    const parts = sent.raw.map(({ bytes }) =>
+      bytes ? toByteString(new Uint8Array(bytes as ArrayBuffer)) : '',
+    );
+    const content = contentOf(parts.join(''));
+    if (sent.raw.some((part) => part.truncated))
+      return { content, missing: 'The browser gave only the start of the body.' };
+    return sent.raw.every((part) => part.bytes) ? { content } : { content, missing: FILES_LEFT_OUT };
+  }
+  const hasBody = sent?.error !== undefined || Number(headerValue(request.headers, 'content-length')) > 0;
+  return hasBody
+    ? { missing: 'Without the debugger, the browser does not give a body that is a blob or a stream.' }
+    : undefined;
+}
+
+/** The browser gives a form as its fields, so the body is written again: the same fields, perhaps in another order. */
+function formBody(formData: object, contentType = ''): Body {
+  const fields = Object.entries(formData).flatMap(([name, values]: [string, unknown[]]) =>
+    values.map((value) => [
+      name,
+      typeof value === 'string' ? value : new TextDecoder().decode(value as ArrayBuffer),
+    ]),
+  );
+  const boundary = /^multipart\/.*boundary="?([^";]+)/i.exec(contentType)?.[1];
+  if (!boundary) return { content: { utf8: new URLSearchParams(fields).toString() } };
+  const parts = fields.map(
+    ([name, value]) => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n${value}\r\n`,
+  );
+  return {
+    content: { utf8: `${parts.join('')}--${boundary}--\r\n` },
+    missing: "Written again from the form's fields: a file's name stands in place of its bytes.",
+  };
+}

@@ -1,0 +1,28 @@
+import type { Body } from '../../evidence/content.ts';
+import type { Outlet } from '../outlet.ts';
+import type { Redactor } from '../redaction/redactor.ts';
+import type { RequestLedger } from './request-ledger.ts';
+
+/** What every source of network evidence in one attempt shares. */
+export type NetworkContext = {
+  ledger: RequestLedger;
+  outlet: Outlet;
+  redactor: Redactor;
+  bodies: 'data' | 'all';
+  loginOrigins(url: string): boolean;
+  /** Learns what the tab's secret fields hold now. It never rejects. */
+  readFields(tab: string): Promise<void>;
+};
+
+export const LOGIN_BODY: Body = { missing: 'Nothing of a login origin is kept.' };
+
+export const FILES_LEFT_OUT = 'The browser does not give the bytes of files uploaded from disk.';
+
+/** `data:`, `blob:` and extensions' own URLs reach no server. */
+export function isNetworkUrl(url: string): boolean {
+  return /^(?:http|ws)s?:/.test(url);
+}
+
+export function textOf(body: Body | undefined): string | undefined {
+  return body?.content && 'utf8' in body.content ? body.content.utf8 : undefined;
+}

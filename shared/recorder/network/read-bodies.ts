@@ -1,0 +1,53 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Body, Content } from '../../evidence/content.ts';
+import { messageOf } from '../../message-of.ts';
+import { contentOf } from '../bytes.ts';
+import { BROWSER_BUFFERS } from '../limits.ts';
+import type { Target } from '../targets.ts';
+
+export async function readRequestBody(
+  target: Target,
+  requestId: string,
+  request: Protocol.Network.Request,
+): Promise<Body> {
+  const entries = request.postDataEntries ?? [];
+  if (entries.length > 0 && entries.every((entry) => entry.bytes !== undefined))
+    return { content: contentOf(entries.map((entry) => atob(entry.bytes ?? '')).join('')) };
+  if (request.postData !== undefined && entries.length === 0) return { content: { utf8: request.postData } };
+  try {
+    const { postData, base64Encoded } = await target.send('Network.getRequestPostData', { requestId });
+    return { content: decode(postData, base64Encoded) };
+  } catch (error) {
+    return {
+      missing: `The browser did not give the body, as for a stream or a file from disk: ${causeOf(error)}`,
+    };
+  }
+}
+
+/** A frame's or a worker's request starts in one target and ends in another, and either may hold the body. */
+export async function readResponseBody(targets: Target[], requestId: string): Promise<Body> {
+  let cause: string | undefined;
+  for (const target of targets) {
+    try {
+      const { body, base64Encoded } = await target.send('Network.getResponseBody', { requestId });
+      return { content: decode(body, base64Encoded) };
+    } catch (error) {
+      cause ??= causeOf(error);
+    }
+  }
+  if (cause?.includes('evicted'))
+    return {
+      missing: `The browser dropped the body: it holds ${BROWSER_BUFFERS.maxResourceBufferSize} bytes of one at most.`,
+    };
+  return { missing: `The browser did not give the body: ${cause}` };
+}
+
+function decode(body: string, isBase64: boolean | undefined): Content {
+  return isBase64 ? contentOf(atob(body)) : { utf8: body };
+}
+
+/** chrome.debugger gives its errors as JSON. */
+function causeOf(error: unknown): string {
+  const message = messageOf(error);
+  return /"message":"([^"]*)"/.exec(message)?.[1] ?? message;
+}

@@ -1,0 +1,151 @@
+import type { DraftOf } from '../../evidence/event.ts';
+import { PENDING_MS } from '../limits.ts';
+import type { Outlet } from '../outlet.ts';
+
+export type RequestView = Omit<DraftOf<'request'>, 'type' | 'id'>;
+type Source = RequestView['seen_by'];
+
+/** `abandoned`: its source can say no more about it, though it did not end. */
+export type Stage = 'sent' | 'answered' | 'abandoned' | 'done';
+
+/** One request, or one hop of a redirect, as one source sees it. */
+export interface Sighting {
+  readonly tab: string;
+  readonly url: string;
+  /** Undefined when the source missed the start. */
+  readonly method: string | undefined;
+  readonly at: number;
+  readonly endedAt: number | undefined;
+  readonly stage: Stage;
+  view(): RequestView;
+  /** Reads what has arrived of a body that has not ended. */
+  refresh?(): Promise<void>;
+}
+
+/** One request, with what each source saw of it. */
+export type Entry = Partial<Record<Source, Sighting>> & {
+  readonly id: string;
+  readonly key: string;
+  changed: number;
+  /** The stages at which it was last emitted. */
+  emitted?: string;
+  /** Nothing more will be emitted. */
+  final?: boolean;
+};
+
+/** How long a request that one source finished waits to be recognised in the other's events. */
+const TWIN_WAIT_MS = 15_000;
+
+/** Pairs the debugger's requests with the backstop's, and decides when each is emitted. */
+export class RequestLedger {
+  readonly #outlet: Outlet;
+  readonly #prefix = crypto.randomUUID().slice(0, 8);
+  readonly #unpaired = new Map<string, Entry[]>();
+  readonly #open = new Set<Entry>();
+  #count = 0;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(outlet: Outlet) {
+    this.#outlet = outlet;
+  }
+
+  /** The two sources share no id, so a twin is a request for the same URL at the same time. */
+  enter(source: Source, sighting: Sighting): Entry {
+    const key = `${sighting.tab} ${sighting.url.split('#')[0]?.replace(/\/\/[^/]*@/, '//')}`;
+    const waiting = this.#unpaired.get(key) ?? [];
+    this.#unpaired.set(key, waiting);
+    const index = waiting.findIndex((entry) => !entry[source] && areTwins({ ...entry, [source]: sighting }));
+    const twin = index < 0 ? undefined : waiting.splice(index, 1)[0];
+    const entry = twin ?? { id: `${this.#prefix}-${++this.#count}`, key, changed: 0 };
+    if (!twin) waiting.push(entry);
+    entry[source] = sighting;
+    this.update(entry);
+    return entry;
+  }
+
+  /** Call when a sighting has reached a new stage. */
+  update(entry: Entry): void {
+    if (entry.final) return;
+    entry.changed = performance.now();
+    if (isSettled(entry)) {
+      this.#open.delete(entry);
+      this.#outlet.put(() => (isSettled(entry) ? this.#take(entry) : undefined));
+    } else this.#open.add(entry);
+    this.#timer ??= setTimeout(() => this.#sweep(), PENDING_MS / 2);
+  }
+
+  /** Emits every open request as it stands. */
+  async flush(): Promise<void> {
+    await Promise.all([...this.#open].map((entry) => this.#emitOpen(entry)));
+  }
+
+  close(): void {
+    clearTimeout(this.#timer);
+    this.#open.clear();
+    this.#unpaired.clear();
+  }
+
+  #sweep(): void {
+    const now = performance.now();
+    for (const entry of this.#open) if (now - entry.changed >= PENDING_MS) void this.#emitOpen(entry);
+    for (const [key, waiting] of this.#unpaired) {
+      const left = waiting.filter((entry) => !isSettled(entry) || now - entry.changed < TWIN_WAIT_MS);
+      if (left.length > 0) this.#unpaired.set(key, left);
+      else this.#unpaired.delete(key);
+    }
+    const isIdle = this.#open.size + this.#unpaired.size === 0;
+    this.#timer = isIdle ? undefined : setTimeout(() => this.#sweep(), PENDING_MS / 2);
+  }
+
+  async #emitOpen(entry: Entry): Promise<void> {
+    this.#open.delete(entry);
+    await entry.debugger?.refresh?.();
+    this.#outlet.put(() => this.#take(entry));
+  }
+
+  #take(entry: Entry): DraftOf<'request'> | undefined {
+    const stages = `${entry.debugger?.stage} ${entry.backstop?.stage}`;
+    const view = entry.final || entry.emitted === stages ? undefined : merge(entry);
+    if (!view) return undefined;
+    entry.emitted = stages;
+    if (entry.debugger?.stage === 'done' && entry.debugger.method !== undefined) {
+      entry.final = true;
+      // Only its times are still needed, and its bodies may be large.
+      const { tab, url, method, at, endedAt, stage } = entry.debugger;
+      entry.debugger = { tab, url, method, at, endedAt, stage, view: unavailable };
+    }
+    return { type: 'request', id: entry.id, ...view };
+  }
+}
+
+function unavailable(): never {
+  throw new Error('A request was read after it was last emitted.');
+}
+
+function areTwins({ debugger: full, backstop }: Partial<Record<Source, Sighting>>): boolean {
+  if (!full || !backstop) return false;
+  if (full.method !== undefined && full.method !== backstop.method) return false;
+  // The debugger dates a request before the network sees it; a preflight, or one whose start it missed, after.
+  const lateness = full.method === undefined || full.method === 'OPTIONS' ? 2000 : 50;
+  const never = Number.POSITIVE_INFINITY;
+  return full.at <= (backstop.endedAt ?? never) + lateness && backstop.at <= (full.endedAt ?? never) + 2000;
+}
+
+function isSettled({ debugger: full, backstop }: Entry): boolean {
+  const isOver = (sighting?: Sighting): boolean =>
+    !sighting || ['done', 'abandoned'].includes(sighting.stage);
+  return (full?.stage === 'done' && full.method !== undefined) || (isOver(full) && isOver(backstop));
+}
+
+/** The debugger's account, with the backstop's wherever the debugger missed the start or the end. */
+function merge({ debugger: full, backstop }: Entry): RequestView | undefined {
+  if (!full || !backstop) return (full ?? backstop)?.view();
+  const seen = full.view();
+  if (full.stage === 'done' && full.method !== undefined) return seen;
+  const other = backstop.view();
+  const response = seen.response ?? other.response;
+  if (full.method === undefined) return { ...other, network_id: seen.network_id, response };
+  const { error, pending, duration_ms } = backstop.stage === 'done' ? other : seen;
+  const headers = other.headers.length > seen.headers.length ? other.headers : seen.headers;
+  return { ...seen, headers, response, error, pending, duration_ms };
+}

@@ -1,0 +1,181 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Body } from '../../evidence/content.ts';
+import type { CdpEvent } from '../cdp-session.ts';
+import type { Target } from '../targets.ts';
+import { within } from '../within.ts';
+import { RECORDER_BINDING, RECORDER_WORLD } from '../world.ts';
+import { setPrivateInput } from './in-page/calls.ts';
+import { defineReader } from './in-page/define-reader.ts';
+import { watchFields } from './in-page/watch-fields.ts';
+import type { PageRecorder } from './page-recorder.ts';
+import type { PageSource } from './page-source.ts';
+
+/** Some compilers wrap functions in a `__name` helper, which the page does not have. */
+const WATCH_SCRIPT = `{ const __name = (f) => f; (${defineReader})(); (${watchFields})(); }`;
+const CHILD_FRAME_LIMIT_MS = 2000;
+const JPEG_QUALITY = 55;
+
+type Frame = { target: Target; context?: Promise<number> };
+
+/** A tab's page through the debugger. The `Runtime` domain stays off, because pages can tell when it is on. */
+export class DebuggerPage implements PageSource {
+  readonly #root: Target;
+  readonly #pages: PageRecorder;
+  readonly #frames = new Map<string, Frame>();
+  readonly #scripts = new Map<Target, string>();
+  #dialog: string | undefined;
+
+  constructor(root: Target, pages: PageRecorder) {
+    this.#root = root;
+    this.#pages = pages;
+  }
+
+  /** Watches the documents that a target shows now, and those to come. */
+  async watch(target: Target): Promise<void> {
+    const script = { source: WATCH_SCRIPT, worldName: RECORDER_WORLD, runImmediately: true };
+    const [, { identifier }, { frameTree }] = await Promise.all([
+      target.send('Page.enable'),
+      target.send('Page.addScriptToEvaluateOnNewDocument', script),
+      target.send('Page.getFrameTree'),
+      this.#bind(target),
+    ]);
+    this.#scripts.set(target, identifier);
+    const isNews = target === this.#root && !this.#frames.has(frameTree.frame.id);
+    this.#addTree(target, frameTree);
+    if (isNews) this.#onFound(frameTree.frame);
+    if (this.#pages.isPrivate) await this.#pages.setPrivateInput(true);
+  }
+
+  forget(target: Target): void {
+    this.#scripts.delete(target);
+    for (const [id, frame] of this.#frames) if (frame.target === target) this.#frames.delete(id);
+  }
+
+  onEvent(target: Target, { method, params }: CdpEvent): void {
+    switch (method) {
+      case 'Page.frameNavigated':
+        this.#onNavigated(target, params);
+        break;
+      case 'Page.navigatedWithinDocument':
+        if (params.frameId === this.#root.topFrameId)
+          this.#pages.onNavigation({ at: Date.now(), url: params.url, same_document: true });
+        break;
+      case 'Page.frameDetached':
+        if (this.#frames.get(params.frameId)?.target === target) this.#frames.delete(params.frameId);
+        break;
+      case 'Page.documentOpened':
+        // Opening a document takes every listener off its window.
+        void this.#evaluate(params.frame.id, `tabwitnessFields?.stop(); ${WATCH_SCRIPT}`).catch(() => {});
+        break;
+      case 'Page.loadEventFired':
+        if (target === this.#root) this.#pages.onLoad();
+        break;
+      case 'Page.javascriptDialogOpening':
+        this.#dialog = params.type;
+        break;
+      case 'Page.javascriptDialogClosed':
+        this.#dialog = undefined;
+        break;
+      case 'Runtime.bindingCalled':
+        if (params.name === RECORDER_BINDING) this.#pages.onReport(params.payload);
+        break;
+    }
+  }
+
+  async inFrames<Args extends boolean[]>(
+    call: (...args: Args) => unknown,
+    ...args: Args
+  ): Promise<unknown[]> {
+    const expression = `(${call})(${args.join()})`;
+    return Promise.all(
+      [...this.#frames.keys()].map((id) => {
+        const answer = this.#evaluate(id, expression);
+        return id === this.#root.topFrameId ? answer : within(CHILD_FRAME_LIMIT_MS, answer);
+      }),
+    );
+  }
+
+  async screenshot(): Promise<Body> {
+    const options = { format: 'jpeg', quality: JPEG_QUALITY, optimizeForSpeed: true } as const;
+    return { content: { base64: (await this.#root.send('Page.captureScreenshot', options)).data } };
+  }
+
+  blockedBy(): string | undefined {
+    return this.#dialog && `a dialog (${this.#dialog}) was left unanswered.`;
+  }
+
+  async release(): Promise<void> {
+    await Promise.allSettled(
+      [...this.#scripts].map(([target, identifier]) =>
+        target.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }),
+      ),
+    );
+  }
+
+  #onNavigated(target: Target, { frame, type }: Protocol.Page.FrameNavigatedEvent): void {
+    const isTop = target === this.#root && !frame.parentId;
+    if (isTop) for (const [id, each] of this.#frames) if (each.target === target) this.#frames.delete(id);
+    this.#frames.set(frame.id, { target });
+    // Sent before the product hears of the new document, so it is in place before anything is typed.
+    this.#bind(target).catch(() => {});
+    if (this.#pages.isPrivate) this.#evaluate(frame.id, `(${setPrivateInput})(true)`).catch(() => {});
+    if (!isTop) return;
+    this.#dialog = undefined;
+    this.#announce(frame);
+    if (type !== 'BackForwardCacheRestore') return;
+    // A restored page does not load, nor do its frames navigate.
+    this.#pages.onLoad();
+    target.send('Page.getFrameTree').then(
+      ({ frameTree }) => this.#addTree(target, frameTree),
+      () => {},
+    );
+  }
+
+  /** The tab was already showing this document, as a popup or a tab that is attached again may be. */
+  #onFound(frame: Protocol.Page.Frame): void {
+    this.#root.topFrameId = frame.id;
+    if (!/^https?:/.test(frame.unreachableUrl ?? frame.url)) return;
+    if (!this.#pages.shows(addressOf(frame))) this.#announce(frame);
+    this.#pages.onLoad();
+  }
+
+  #announce(frame: Protocol.Page.Frame): void {
+    this.#root.topFrameId = frame.id;
+    this.#root.url = frame.url;
+    const failed = frame.unreachableUrl !== undefined || undefined;
+    this.#pages.onNavigation({ at: Date.now(), url: addressOf(frame), failed });
+  }
+
+  #addTree(target: Target, { frame, childFrames = [] }: Protocol.Page.FrameTree): void {
+    if (this.#frames.get(frame.id)?.target !== target) this.#frames.set(frame.id, { target });
+    for (const child of childFrames) this.#addTree(target, child);
+  }
+
+  /** With `Runtime` off, a binding reaches only the worlds that exist, so it is added for each document. */
+  async #bind(target: Target): Promise<void> {
+    await target.send('Runtime.addBinding', { name: RECORDER_BINDING, executionContextName: RECORDER_WORLD });
+  }
+
+  async #evaluate(frameId: string, expression: string): Promise<unknown> {
+    const frame = this.#frames.get(frameId);
+    if (!frame) return undefined;
+    const { target } = frame;
+    frame.context ??= target
+      .send('Page.createIsolatedWorld', { frameId, worldName: RECORDER_WORLD })
+      .then((world) => world.executionContextId);
+    try {
+      const contextId = await frame.context;
+      const call = { expression, contextId, returnByValue: true, silent: true };
+      const { result, exceptionDetails } = await target.send('Runtime.evaluate', call);
+      if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+      return result.value;
+    } catch (error) {
+      frame.context = undefined;
+      throw error;
+    }
+  }
+}
+
+function addressOf(frame: Protocol.Page.Frame): string {
+  return frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? '');
+}

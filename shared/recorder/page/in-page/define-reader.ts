@@ -1,0 +1,154 @@
+import type { DocumentReading, PageWorld } from './page-world.ts';
+
+/** Runs in each frame. It defines how the frame is read: its DOM as HTML, and its visible text. */
+export function defineReader(): void {
+  const world: PageWorld = globalThis;
+  const VOID = /^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
+  const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\0': '' };
+  const escapeText = (text: string): string => text.replace(/[&<>\0]/g, (char) => ESCAPES[char] ?? '');
+  const quote = (text: string): string => `"${text.replace(/[&<>"\0]/g, (char) => ESCAPES[char] ?? '')}"`;
+  const rawText = (text: string): string =>
+    text.replaceAll('\0', '').replace(/<\/(script|style)/gi, '<\\/$1');
+  const rulesOf = (sheet: CSSStyleSheet | null): string =>
+    rawText(Array.from(sheet?.cssRules ?? [], (rule) => rule.cssText).join('\n'));
+  const indexIn = (parent: Window, child: Window | null): number =>
+    Array.from({ length: parent.length }, (_, index) => parent[index]).indexOf(child ?? undefined);
+  const pathOf = (frame: Window): number[] =>
+    frame.parent === frame || !frame.parent ? [] : [...pathOf(frame.parent), indexIn(frame.parent, frame)];
+  let paints = false;
+
+  const readDocument = (page: Document): DocumentReading => {
+    const reading: DocumentReading = { url: page.URL, dom: '', text: '', frames: [], masked: [] };
+    const view = page.defaultView ?? window;
+    const frameMarks = new Map<Element, string>();
+    /** Elements with a shadow root, a slot or a frame at or below them, which `innerText` would leave out. */
+    const composed = new Set<Node>();
+    let composedCount = 0;
+
+    const fieldValue = (field: HTMLInputElement | HTMLTextAreaElement): string | undefined => {
+      if (!field.value || !world.tabwitnessFields?.isSecret(field)) return undefined;
+      return `\0m${reading.masked.push(field.value) - 1}\0`;
+    };
+    /** Attributes that stand in for the element's own, already quoted. Null takes one away. */
+    const stateOf = (element: Element, name: string): Record<string, string | null> | undefined => {
+      if (name === 'option') return { selected: (element as HTMLOptionElement).selected ? '""' : null };
+      if (name === 'input') {
+        const input = element as HTMLInputElement;
+        if (input.type === 'checkbox' || input.type === 'radio')
+          return { checked: input.checked ? '""' : null };
+        const mask = fieldValue(input);
+        return { value: mask ? `"${mask}"` : input.value ? quote(input.value) : null };
+      }
+      if (name !== 'iframe' && name !== 'frame') return undefined;
+      const { contentDocument, contentWindow, src } = element as HTMLIFrameElement;
+      const index = indexIn(view, contentWindow);
+      const frame = contentDocument
+        ? readDocument(contentDocument)
+        : { index, url: src, path: [...pathOf(view), index] };
+      const mark = `\0f${reading.frames.push(frame) - 1}\0`;
+      frameMarks.set(element, mark);
+      return { srcdoc: `"${mark}"` };
+    };
+    const innerHtml = (element: Element, name: string): string => {
+      if (name === 'textarea') {
+        const field = element as HTMLTextAreaElement;
+        return fieldValue(field) ?? escapeText(field.value);
+      }
+      if (name === 'script')
+        return /json/.test(element.getAttribute('type') ?? '') ? rawText(element.textContent) : '';
+      if (name === 'style')
+        return rawText(element.textContent) || rulesOf((element as HTMLStyleElement).sheet);
+      if (name === 'noscript' || name === 'iframe') return '';
+      return children((name === 'template' && (element as HTMLTemplateElement).content) || element);
+    };
+    const adoptedStyles = (root: Document | ShadowRoot): string => {
+      try {
+        return root.adoptedStyleSheets.map((sheet) => `<style>${rulesOf(sheet)}</style>`).join('');
+      } catch {
+        // Firefox hides them from extensions.
+        return '';
+      }
+    };
+    // A form's fields shadow its properties, so a field named `firstChild` would hide the form's content.
+    const getter = <T>(prototype: object, name: string): ((node: Node) => T) => {
+      const get = Object.getOwnPropertyDescriptor(prototype, name)?.get;
+      return (node) => get?.call(node);
+    };
+    const childrenOf = getter<NodeListOf<ChildNode>>(Node.prototype, 'childNodes');
+    const attributesOf = getter<NamedNodeMap>(Element.prototype, 'attributes');
+    const children = (parent: Node): string => {
+      let html = '';
+      for (let node = childrenOf(parent)[0] ?? null; node; node = node.nextSibling) {
+        if (node.nodeType === Node.TEXT_NODE) html += escapeText(node.nodeValue ?? '');
+        else if (node.nodeType === Node.ELEMENT_NODE) html += outerHtml(node as Element);
+      }
+      return html;
+    };
+    const outerHtml = (element: Element): string => {
+      const { localName: name, shadowRoot } = element;
+      const before = composedCount;
+      const state = stateOf(element, name);
+      let html = `<${name}`;
+      if (element.hasAttributes())
+        for (const { name: key, value } of attributesOf(element))
+          if (state?.[key] === undefined) html += ` ${key}=${quote(value)}`;
+      if (state) for (const [key, value] of Object.entries(state)) if (value) html += ` ${key}=${value}`;
+      html += '>';
+      if (name === 'canvas' || name === 'video') paints = true;
+      if (shadowRoot)
+        html += `<template shadowrootmode="open">${children(shadowRoot)}${adoptedStyles(shadowRoot)}</template>`;
+      if (name === 'head') html += `${children(element)}${adoptedStyles(page)}</head>`;
+      else if (!VOID.test(name)) html += `${innerHtml(element, name)}</${name}>`;
+      if (shadowRoot || name === 'slot' || frameMarks.has(element)) composedCount++;
+      if (composedCount > before) composed.add(element);
+      return html;
+    };
+
+    const visibleText = (element: Element): string => {
+      const { display, visibility, contentVisibility } = view.getComputedStyle(element);
+      if (display !== 'contents' && !element.checkVisibility()) return '';
+      if (element.localName === 'br') return '\n';
+      const isShown = visibility === 'visible' && contentVisibility !== 'hidden';
+      const edge = /^(?:inline|contents|ruby)/.test(display) ? '' : display === 'table-cell' ? '\t' : '\n';
+      const mark = frameMarks.get(element);
+      if (mark) return isShown && element.clientWidth > 0 && element.clientHeight > 0 ? `\n${mark}\n` : '';
+      if (!composed.has(element) && display !== 'contents' && 'innerText' in element)
+        // biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts as visible
+        return edge + String(element.innerText).replaceAll('\0', '') + edge;
+      const assigned = element.localName === 'slot' ? (element as HTMLSlotElement).assignedNodes() : [];
+      const showsText = isShown && !element.matches('details:not([open])');
+      const parts = Array.from(
+        assigned.length > 0 ? assigned : childrenOf(element.shadowRoot ?? element),
+        (node) => {
+          if (node.nodeType === Node.ELEMENT_NODE) return visibleText(node as Element);
+          return node.nodeType === Node.TEXT_NODE && showsText
+            ? (node.nodeValue ?? '').replace(/[\s\0]+/g, ' ')
+            : '';
+        },
+      );
+      return edge + parts.join('') + edge;
+    };
+
+    const root: Element | null = page.documentElement;
+    reading.dom = (page.doctype ? `<!DOCTYPE ${page.doctype.name}>` : '') + (root ? outerHtml(root) : '');
+    reading.text = root ? visibleText(page.body ?? root).trim() : '';
+    return reading;
+  };
+
+  world.tabwitnessRead = () => {
+    // A frame that its parent can reach is read with its parent.
+    if (window.frameElement) return null;
+    paints = false;
+    const reading = readDocument(document);
+    const loadedImages = Array.from(document.images).filter((image) => image.complete).length;
+    return {
+      ...reading,
+      path: pathOf(window),
+      title: document.title,
+      viewport: { width: innerWidth, height: innerHeight, scale: devicePixelRatio },
+      looks: [scrollX, scrollY, loadedImages, document.readyState].join(),
+      paints,
+      secrets: world.tabwitnessFields?.values() ?? [],
+    };
+  };
+}

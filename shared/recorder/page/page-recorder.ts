@@ -1,0 +1,216 @@
+import type { Body } from '../../evidence/content.ts';
+import type { DraftOf } from '../../evidence/event.ts';
+import { messageOf } from '../../message-of.ts';
+import { LOGIN_BODY, type NetworkContext } from '../network/network-context.ts';
+import { within } from '../within.ts';
+import { readFields, readFrame, setPrivateInput, stopWatching } from './in-page/calls.ts';
+import type { FrameReading, PageReport } from './in-page/page-world.ts';
+import type { PageSource } from './page-source.ts';
+import { stitchFrames } from './stitch-frames.ts';
+
+type Trigger = DraftOf<'page'>['trigger'];
+type Context = Pick<NetworkContext, 'outlet' | 'redactor' | 'loginOrigins'>;
+
+/** Input has settled when there was none for this long. */
+const SETTLE_MS = 400;
+/** Input that never settles is still recorded this often. */
+const LONGEST_WAIT_MS = 3000;
+const READ_LIMIT_MS = 6000;
+const SCREENSHOT_LIMIT_MS = 3000;
+
+/** One tab's navigations and pages: when to take a snapshot, and whether it shows anything new. */
+export class PageRecorder {
+  readonly #tab: string;
+  readonly #context: Context;
+  readonly #track: (work: Promise<unknown>) => void;
+  #source: PageSource | undefined;
+  #planned: { timer: ReturnType<typeof setTimeout>; trigger: Trigger; since: number } | undefined;
+  #fieldsRead: Promise<void> | undefined;
+  /** Counts the documents that the tab has shown. */
+  #document = 0;
+  /** The frames of other origins as last read. A page that is being left can't wait for them. */
+  #otherFrames: FrameReading[] = [];
+  #last: { state: string; picture: Promise<string | undefined> } | undefined;
+  #readAt = Date.now();
+  #isPrivate = false;
+  #url: string | undefined;
+
+  constructor(tab: string, context: Context, track: (work: Promise<unknown>) => void) {
+    this.#tab = tab;
+    this.#context = context;
+    this.#track = track;
+  }
+
+  get isPrivate(): boolean {
+    return this.#isPrivate;
+  }
+
+  /** Whether the last navigation that was recorded led to this URL. */
+  shows(url: string): boolean {
+    return this.#url === url;
+  }
+
+  use(source: PageSource | undefined): void {
+    this.#source = source;
+    if (!source) this.#cancel();
+  }
+
+  onNavigation(navigation: Omit<DraftOf<'navigation'>, 'type' | 'tab'>): void {
+    this.#url = navigation.url;
+    this.#context.redactor.notice({ url: navigation.url }, 'sent');
+    this.#context.outlet.put({ type: 'navigation', tab: this.#tab, ...navigation });
+    if (!navigation.same_document) {
+      this.#document++;
+      this.#otherFrames = [];
+      this.#last = undefined;
+      this.#cancel();
+    }
+    // A page that never finishes loading is recorded all the same.
+    this.#plan('navigation', navigation.same_document ? SETTLE_MS : LONGEST_WAIT_MS);
+  }
+
+  onLoad(): void {
+    this.#plan('navigation', SETTLE_MS / 2);
+  }
+
+  onInput(): void {
+    this.#plan('input', SETTLE_MS);
+  }
+
+  /** What the recorder's world in one of the tab's frames has to say. */
+  onReport(payload: string): void {
+    const { secrets = [], input, leaving }: PageReport = JSON.parse(payload);
+    for (const secret of secrets) this.#context.redactor.learn(secret);
+    if (input) this.onInput();
+    if (!leaving) return;
+    const trigger = this.#planned?.trigger ?? 'navigation';
+    this.#track(this.#record(trigger, Date.now(), [leaving, ...this.#otherFrames]));
+  }
+
+  /** Requests that start together share one reading. */
+  readFields(): Promise<void> {
+    const read = async (): Promise<void> => {
+      const answers = this.#source && (await within(1000, this.#source.inFrames(readFields)));
+      this.#fieldsRead = undefined;
+      for (const secret of parseAll<string[]>(answers ?? []).flat()) this.#context.redactor.learn(secret);
+    };
+    if (this.#source) this.#fieldsRead ??= read();
+    return this.#fieldsRead ?? Promise.resolve();
+  }
+
+  async setPrivateInput(on: boolean): Promise<void> {
+    this.#isPrivate = on;
+    if (this.#source) await within(1000, this.#source.inFrames(setPrivateInput, on));
+  }
+
+  async snapshotEnd(): Promise<void> {
+    this.#cancel();
+    if (!this.#source) return;
+    // A navigation under way takes the document from under the first try.
+    const document = this.#document;
+    let failure = await this.#snapshot('end');
+    if (failure && (document !== this.#document || !failure.timedOut)) {
+      await new Promise((resolve) => setTimeout(resolve, 200));
+      failure = await this.#snapshot('end');
+    }
+    if (!failure) return;
+    const blockedBy = this.#source?.blockedBy?.();
+    this.#context.outlet.put({
+      type: 'gap',
+      at: this.#readAt,
+      tab: this.#tab,
+      duration_ms: Math.max(0, Date.now() - this.#readAt),
+      sources: ['page', 'screen'],
+      cause: `The final page could not be read: ${blockedBy ?? failure.cause}`,
+      by: blockedBy ? 'product' : 'tabwitness',
+    });
+  }
+
+  async stop(): Promise<void> {
+    const source = this.#source;
+    this.use(undefined);
+    if (source) await Promise.allSettled([source.release?.(), source.inFrames(stopWatching)]);
+  }
+
+  #plan(trigger: Trigger, delay: number): void {
+    if (!this.#source) return;
+    const since = this.#planned?.since ?? performance.now();
+    const first = this.#planned?.trigger ?? trigger;
+    clearTimeout(this.#planned?.timer);
+    const take = (): void => {
+      this.#planned = undefined;
+      this.#track(this.#snapshot(first));
+    };
+    const wait = Math.min(delay, Math.max(0, since + LONGEST_WAIT_MS - performance.now()));
+    this.#planned = { timer: setTimeout(take, wait), trigger: first, since };
+  }
+
+  #cancel(): void {
+    clearTimeout(this.#planned?.timer);
+    this.#planned = undefined;
+  }
+
+  /** Gives the failure, if the page could not be read. */
+  async #snapshot(trigger: Trigger): Promise<{ cause: string; timedOut?: boolean } | undefined> {
+    if (!this.#source) return { cause: 'the tab was gone.' };
+    const blockedBy = this.#source.blockedBy?.();
+    if (blockedBy) return { cause: blockedBy, timedOut: true };
+    const document = this.#document;
+    const answers = await within(READ_LIMIT_MS, this.#source.inFrames(readFrame).catch(messageOf));
+    if (answers === undefined) return { cause: 'the page did not answer in time.', timedOut: true };
+    if (typeof answers === 'string') return { cause: answers };
+    if (document !== this.#document) return { cause: 'the tab was navigating.' };
+    const frames = parseAll<FrameReading>(answers).sort((a, b) => a.path.length - b.path.length);
+    if (frames[0]?.path.length !== 0) return { cause: 'the top frame gave no answer.' };
+    this.#otherFrames = frames.slice(1);
+    await this.#record(trigger, Date.now(), frames);
+    return undefined;
+  }
+
+  async #record(trigger: Trigger, at: number, frames: FrameReading[]): Promise<void> {
+    const [top, ...others] = frames;
+    if (!top) return;
+    this.#readAt = at;
+    const { redactor, loginOrigins, outlet } = this.#context;
+    for (const secret of frames.flatMap((frame) => frame.secrets)) redactor.learn(secret);
+    // The blank tab that every attempt starts with is no evidence.
+    if (top.url === 'about:blank' && top.text === '' && this.#document === 0) return;
+    const { dom, text, unread } = stitchFrames(top, others, this.#context);
+    const { url, title, viewport } = top;
+    const state = JSON.stringify([url, title, viewport, frames.map((frame) => frame.looks), text, dom]);
+    const before = this.#last?.state === state ? this.#last : undefined;
+    const withheld = frames.some((frame) => loginOrigins(frame.url))
+      ? LOGIN_BODY
+      : this.#isPrivate && { missing: 'A person held the tab, and a picture would show what they typed.' };
+    const mayLookDifferent =
+      frames.some((frame) => frame.paints) || (trigger === 'end' && !(await before?.picture));
+    if (before && (withheld || !mayLookDifferent)) return;
+
+    const taking = withheld ? Promise.resolve(withheld) : this.#screenshot();
+    const picture = taking.then(({ content }) =>
+      content && 'base64' in content ? content.base64 : undefined,
+    );
+    this.#last = { state, picture: picture.then((taken) => taken ?? before?.picture) };
+    if (before && [undefined, await before.picture].includes(await picture)) return;
+    const partly = unread > 0 && { missing: `${unread} of its frames could not be read.` };
+    const bodyOf = (utf8: string): Body =>
+      loginOrigins(url) ? LOGIN_BODY : { content: { utf8 }, ...partly };
+    const page = { at, tab: this.#tab, trigger, url, title: loginOrigins(url) ? '' : title, viewport };
+    outlet.put({ type: 'page', ...page, dom: bodyOf(dom), text: bodyOf(text), screenshot: await taking });
+  }
+
+  async #screenshot(): Promise<Body> {
+    const document = this.#document;
+    const taking = this.#source?.screenshot().catch((error: unknown) => ({ missing: messageOf(error) }));
+    const picture = taking && (await within(SCREENSHOT_LIMIT_MS, taking));
+    if (document !== this.#document)
+      return { missing: 'The tab left the page before its picture was taken.' };
+    return picture ?? { missing: 'The browser drew no picture in time.' };
+  }
+}
+
+function parseAll<T>(answers: unknown[]): T[] {
+  return answers
+    .flatMap((answer) => (typeof answer === 'string' ? [JSON.parse(answer)] : []))
+    .filter(Boolean);
+}

@@ -1,0 +1,152 @@
+import type { BrowserEvent } from '../evidence/browser-events.ts';
+import { messageOf } from '../message-of.ts';
+import type { CdpEvent, CdpSession } from './cdp-session.ts';
+import { DebuggedTab } from './debugged-tab.ts';
+import {
+  BackstopRequests,
+  type WebRequestDetails,
+  type WebRequestStep,
+} from './network/backstop-requests.ts';
+import type { NetworkContext } from './network/network-context.ts';
+import { RequestLedger } from './network/request-ledger.ts';
+import { Outlet } from './outlet.ts';
+import { PageRecorder } from './page/page-recorder.ts';
+import type { Redactor } from './redaction/redactor.ts';
+import type { Target } from './targets.ts';
+import { within } from './within.ts';
+
+export type RecorderOptions = {
+  emit(event: BrowserEvent): void;
+  redactor: Redactor;
+  /** Whose response bodies are kept: documents' and data requests', or all. */
+  bodies: 'data' | 'all';
+  /** True for a URL of which no body, DOM, text or screenshot may be kept. */
+  loginOrigins(url: string): boolean;
+};
+
+/** How long a flush waits for bodies that the browser has been asked for. */
+const FLUSH_WAIT_MS = 5000;
+
+/** Turns what the debugger and the backstop see of one attempt's tabs into redacted evidence. */
+export class Recorder {
+  readonly #context: NetworkContext;
+  readonly #backstop: BackstopRequests;
+  readonly #debugged = new Map<string, DebuggedTab>();
+  readonly #pages = new Map<string, PageRecorder>();
+  readonly #serviceWorkers = new Set<Target>();
+  readonly #work = new Set<Promise<unknown>>();
+  #stopped = false;
+
+  constructor({ emit, redactor, bodies, loginOrigins }: RecorderOptions) {
+    const outlet = new Outlet(redactor, emit);
+    const readFields = (tab: string): Promise<void> => this.pagesOf(tab).readFields();
+    this.#context = { outlet, ledger: new RequestLedger(outlet), redactor, bodies, loginOrigins, readFields };
+    this.#backstop = new BackstopRequests(this.#context);
+  }
+
+  /** Starts to record a tab through its debugger, or starts again after losing it. */
+  async attach(tab: string, session: CdpSession): Promise<void> {
+    this.detach(tab);
+    const pages = this.pagesOf(tab);
+    const debugged = new DebuggedTab(tab, session, pages, {
+      context: this.#context,
+      serviceWorkers: this.#serviceWorkers,
+      track: (work) => this.#track(tab, work),
+    });
+    this.#debugged.set(tab, debugged);
+    pages.use(debugged.page);
+    await debugged.start();
+  }
+
+  onEvent(tab: string, event: CdpEvent): void {
+    try {
+      this.#debugged.get(tab)?.onEvent(event);
+    } catch (error) {
+      this.#recordFault(tab, error);
+    }
+  }
+
+  /** A step of a request, from the backstop. */
+  onWebRequest(tab: string, step: WebRequestStep, details: WebRequestDetails): void {
+    try {
+      if (!this.#stopped) this.#backstop.onStep(tab, step, details);
+    } catch (error) {
+      this.#recordFault(tab, error);
+    }
+  }
+
+  /** The debugger or the tab is gone. The backstop may still see its open requests end. */
+  detach(tab: string): void {
+    const debugged = this.#debugged.get(tab);
+    if (!debugged) return;
+    this.#debugged.delete(tab);
+    debugged.abandon('The debugger or the tab was gone before the response ended.');
+    this.pagesOf(tab).use(undefined);
+  }
+
+  onInput(tab: string): void {
+    this.#pages.get(tab)?.onInput();
+  }
+
+  /** Records what the tab shows now, or a gap if that can't be read within a few seconds. */
+  async snapshot(tab: string, _trigger: 'end'): Promise<void> {
+    // The bodies of the tab's requests go with it.
+    await Promise.all([this.#pages.get(tab)?.snapshotEnd(), this.#settle()]);
+  }
+
+  /** While a person holds the tab, whatever is typed in it is a secret. */
+  setPrivateInput(tab: string, on: boolean): void {
+    this.#track(tab, this.pagesOf(tab).setPrivateInput(on));
+  }
+
+  /** A tab's page evidence, for a source other than the debugger to feed. */
+  pagesOf(tab: string): PageRecorder {
+    const pages =
+      this.#pages.get(tab) ?? new PageRecorder(tab, this.#context, (work) => this.#track(tab, work));
+    this.#pages.set(tab, pages);
+    return pages;
+  }
+
+  /** Emits all that is held, and open requests as pending. Recording goes on. */
+  async flush(): Promise<void> {
+    await this.#settle();
+    this.#context.outlet.flush();
+  }
+
+  async stop(): Promise<void> {
+    if (this.#stopped) return;
+    await this.#settle();
+    this.#stopped = true;
+    const why = 'The recording ended before the response did.';
+    for (const debugged of this.#debugged.values()) debugged.abandon(why);
+    this.#debugged.clear();
+    this.#backstop.abandon(why);
+    await within(
+      1000,
+      Promise.all([...this.#work, ...[...this.#pages.values()].map((pages) => pages.stop())]),
+    );
+    await within(1000, this.#context.ledger.flush());
+    this.#context.outlet.close();
+    this.#context.ledger.close();
+  }
+
+  async #settle(): Promise<void> {
+    await within(
+      FLUSH_WAIT_MS,
+      Promise.all([...this.#work]).then(() => this.#context.ledger.flush()),
+    );
+  }
+
+  #track(tab: string, work: Promise<unknown>): void {
+    const tracked: Promise<unknown> = work
+      .catch((error: unknown) => this.#recordFault(tab, error))
+      .finally(() => this.#work.delete(tracked));
+    this.#work.add(tracked);
+  }
+
+  /** An event that could not be understood must not pass for one that never happened. */
+  #recordFault(tab: string, error: unknown): void {
+    const gap = { at: Date.now(), tab, duration_ms: 0, cause: `The recorder failed: ${messageOf(error)}` };
+    this.#context.outlet.put({ type: 'gap', ...gap, sources: ['network', 'page'], by: 'tabwitness' });
+  }
+}

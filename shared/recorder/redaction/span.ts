@@ -1,0 +1,36 @@
+/** A stretch of a text that spells `value`, perhaps in an encoded form. */
+export type Span = { start: number; end: number; value: string };
+
+const WORD_CHAR = /[\p{L}\p{N}]/u;
+const ENDS_IN_ESCAPE = /(?:%(?:25)?[0-9a-f]{2}|\\[nrt]|\\u[0-9a-f]{4}|\\x[0-9a-f]{2})$/i;
+
+/** Whether a stretch is not part of a longer word or number. */
+export function standsAlone(text: string, { start, end }: Span): boolean {
+  const joins = (a: number, b: number): boolean =>
+    WORD_CHAR.test(text[a] ?? '') && WORD_CHAR.test(text[b] ?? '');
+  if (joins(end - 1, end)) return false;
+  return !joins(start - 1, start) || ENDS_IN_ESCAPE.test(text.slice(Math.max(0, start - 6), start));
+}
+
+/** In order, with overlapping spans joined under the value of the first and longest. */
+export function joinOverlaps(spans: Span[]): Span[] {
+  const joined: Span[] = [];
+  for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = joined.at(-1);
+    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
+    else joined.push({ ...span });
+  }
+  return joined;
+}
+
+/** What is left of `span` outside `holes`, which are in order and apart. */
+export function without(span: Span, holes: Span[]): Span[] {
+  const left: Span[] = [];
+  let start = span.start;
+  for (const hole of holes) {
+    if (hole.end <= start || hole.start >= span.end) continue;
+    if (hole.start > start) left.push({ ...span, start, end: hole.start });
+    start = hole.end;
+  }
+  return start < span.end ? [...left, { ...span, start }] : left;
+}
