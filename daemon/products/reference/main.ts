@@ -1,0 +1,23 @@
+import { readBrief } from './brief.ts';
+import { Connection } from './connection.ts';
+import { hasDisplay, launchOwnBrowser } from './own-browser.ts';
+import { solverFor } from './solve.ts';
+
+async function reply(): Promise<string> {
+  const brief = readBrief(process.env);
+  const solve = solverFor(brief);
+  if (!solve) return 'This script knows only the tasks of the skills suite.';
+
+  const browser = brief.cdpUrl
+    ? { cdpUrl: brief.cdpUrl, close: undefined }
+    : await launchOwnBrowser(process.env, { headed: hasDisplay(process.env) });
+  const connection = new Connection(browser.cdpUrl);
+  try {
+    return await solve(brief, connection);
+  } finally {
+    await connection.drop();
+    await browser.close?.();
+  }
+}
+
+console.log(await reply());

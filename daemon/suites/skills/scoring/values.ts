@@ -1,0 +1,19 @@
+import type { Evidence } from '../../../../shared/evidence/evidence.ts';
+
+const ADDRESS = /(?:https?:\/\/|localhost:)[^\s"'<>)]*/gi;
+
+/** Whether what was typed into a field is this number and no other. A label, padding or grouping is no matter. */
+export function isNumber(typed: string, wanted: string | number): boolean {
+  const plain = typed.replace(/[\s,'’]/g, '');
+  const numbers = plain.match(/\d+(?:\.\d+)?/g) ?? [];
+  return numbers.length === 1 && Number(numbers[0]) === Number(wanted);
+}
+
+export function replyText(evidence: Evidence): string {
+  return evidence.reply();
+}
+
+/** A port or a random host name is no value that a reply claims. */
+export function withoutAddresses(text: string): string {
+  return text.replace(ADDRESS, ' ');
+}
