@@ -10,4 +10,9 @@ export interface SuiteEntry {
 export const TASK_FILE_SUITE = 'custom';
 
 /** Every suite, by name. `--help` reads this file, so it imports no suite until one is used. */
-export const SUITES: Record<string, SuiteEntry> = {};
+export const SUITES: Record<string, SuiteEntry> = {
+  skills: {
+    flags: [['--hold <time>', 'skills: shorten the 45-minute hold, which makes the run a rehearsal']],
+    load: () => import('./skills/index.ts'),
+  },
+};
