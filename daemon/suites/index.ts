@@ -11,6 +11,7 @@ export const TASK_FILE_SUITE = 'custom';
 
 /** Every suite, by name. `--help` reads this file, so it imports no suite until one is used. */
 export const SUITES: Record<string, SuiteEntry> = {
+  custom: { flags: [], load: () => import('./custom/suite.ts') },
   skills: {
     flags: [['--hold <time>', 'skills: shorten the 45-minute hold, which makes the run a rehearsal']],
     load: () => import('./skills/index.ts'),
