@@ -1,0 +1,50 @@
+import { type FetchedFile, FetchFailure } from '../answer.ts';
+import { type Extraction, type ExtractOptions, extractPage } from '../extract.ts';
+import { escapeHtml } from '../write/html.ts';
+import { decodeText } from './charset.ts';
+import { type Download, fileName, isPageType, isTextType, mimeOf } from './kind.ts';
+import { readPdf } from './pdf.ts';
+
+/** `url` is the page's address as its scripts left it. */
+export type Reading = { extraction: Extraction; caveats: string[]; files: FetchedFile[]; url?: string };
+
+/** Reads a response from its bytes alone: a PDF, text, a page without its scripts, or any other file. */
+export async function readDownload(
+  download: Download,
+  options: ExtractOptions,
+  limitMs: number,
+): Promise<Reading> {
+  const { url, bytes, contentType } = download;
+  if (bytes.length === 0) throw new FetchFailure('empty', 'The response has no content.');
+  const mime = mimeOf(download);
+  if (isPageType(mime)) {
+    return {
+      extraction: extractPage({ url, html: decodeText(bytes, contentType) }, options),
+      caveats: [],
+      files: [],
+    };
+  }
+  // Only pages have a main part, or can be a shell.
+  const whole = (html: string): Extraction => ({
+    ...extractPage({ url, html }, { format: options.format }),
+    barrier: undefined,
+  });
+  if (isTextType(mime)) {
+    const text = decodeText(bytes, contentType).replace(/[^\P{Cc}\t\r\n]/gu, '');
+    const extraction =
+      options.format === 'html' ? whole(`<pre>${escapeHtml(text)}</pre>`) : { ...whole(''), content: text };
+    return { extraction, caveats: [], files: [] };
+  }
+  const file: FetchedFile = { name: fileName(download, mime), mime, bytes };
+  if (mime === 'application/pdf') {
+    const { html, caveat } = await readPdf(bytes, limitMs);
+    return { extraction: whole(html), caveats: caveat ? [caveat] : [], files: [file] };
+  }
+  const extraction = whole(
+    `<p><a href="${escapeHtml(url)}">${file.name}</a> (${escapeHtml(mime)}, ${bytes.length} bytes)</p>`,
+  );
+  if (mime.startsWith('image/')) extraction.images.push({ src: url, alt: '' });
+  if (/^(video|audio)\//.test(mime))
+    extraction.media.push({ kind: mime.startsWith('video') ? 'video' : 'audio', src: url });
+  return { extraction, caveats: [], files: [file] };
+}

@@ -1,0 +1,84 @@
+import { messageOf } from '../../shared/message-of.ts';
+import { FetchFailure } from './answer.ts';
+import { type ExtractOptions, extractPage } from './extract.ts';
+import { looksGarbled } from './file/charset.ts';
+import { readPdf } from './file/pdf.ts';
+import { type Reading, readDownload } from './file/read-download.ts';
+import type { PageSource } from './page/document.ts';
+import { Deadline } from './tab/deadline.ts';
+import { Frames, type Snapshot } from './tab/frames.ts';
+import { settle } from './tab/settle.ts';
+import type { Tab } from './tab/tab.ts';
+import { networkFailure, type Traffic } from './tab/traffic.ts';
+
+/** The part of the time limit that is kept for reading the page, however long it loads. */
+const READING_SHARE = 0.3;
+const LONGEST_READING_MS = 8000;
+
+/** Loads a URL in a tab, lets it settle, and reads what came. */
+export async function visit(
+  tab: Tab,
+  traffic: Traffic,
+  url: string,
+  options: ExtractOptions,
+  deadline: Deadline,
+): Promise<Reading> {
+  const loading = new Deadline(deadline.left - Math.min(LONGEST_READING_MS, deadline.left * READING_SHARE));
+  const frames = new Frames(tab);
+  const load = async (start: () => Promise<void>): Promise<Snapshot | undefined> => {
+    await start();
+    const settled = await settle(frames, traffic, loading, () => tab.isOver);
+    if (traffic.download) return undefined;
+    const snapshot = await takeSnapshot(frames, await readPdfs(traffic, deadline));
+    if (!settled)
+      snapshot.caveats.push('The page never settled: this is its content when the time for loading ran out.');
+    return snapshot;
+  };
+
+  let snapshot = await load(async () => {
+    const { errorText } = await tab.cdp.send('Page.navigate', { url }, tab.session);
+    if (errorText && !traffic.download) throw networkFailure(errorText, traffic.response);
+  });
+  if (snapshot && isMisread(snapshot) && loading.left > 0) {
+    // A browser does the same when it learns a page's charset too late.
+    traffic.mendsCharset = true;
+    const misread = snapshot.charset;
+    snapshot = await load(() => tab.cdp.send('Page.reload', {}, tab.session));
+    if (snapshot && snapshot.charset !== misread) {
+      snapshot.caveats.push(
+        `The page's charset is wrong: it was read as ${snapshot.charset}, not ${misread}.`,
+      );
+    }
+  }
+  if (traffic.download) return readDownload(traffic.download, options, deadline.left * 0.9);
+  if (!snapshot) throw new FetchFailure('browser', 'The tab has no page.');
+  const caveats = [...snapshot.caveats, ...traffic.caveats];
+  return { extraction: extractPage(snapshot.source, options), caveats, files: [], url: snapshot.source.url };
+}
+
+/** Whether the browser took the bytes for the wrong charset, or a file for a page. */
+function isMisread({ source, charset }: Snapshot): boolean {
+  return looksGarbled(source.html, charset) || /<body[^<>]*>%PDF-/.test(source.html.slice(0, 200));
+}
+
+async function readPdfs(traffic: Traffic, deadline: Deadline): Promise<Map<string, PageSource>> {
+  const documents = new Map<string, PageSource>();
+  const read = new Set<string>();
+  for (const [id, { url, bytes }] of traffic.pdfs) {
+    if (read.has(url)) continue;
+    read.add(url);
+    try {
+      const { html, caveat } = await readPdf(bytes, deadline.left / 2);
+      documents.set(id, { url, html });
+      if (caveat) traffic.caveats.add(caveat);
+    } catch (error) {
+      traffic.caveats.add(`An embedded PDF is left out. ${messageOf(error)}`);
+    }
+  }
+  return documents;
+}
+
+/** A restless page can replace its document in mid-read, so it gets a second try. */
+function takeSnapshot(frames: Frames, documents: ReadonlyMap<string, PageSource>): Promise<Snapshot> {
+  return frames.snapshot(documents).catch(() => frames.snapshot(documents));
+}

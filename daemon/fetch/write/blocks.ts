@@ -1,0 +1,80 @@
+/** One link. Its runs share this object, which tells two neighbouring links to one address apart. */
+export type Anchor = { href: string };
+
+/** A stretch of text in one style, or an image whose `text` is its alternative text. */
+export type Run = {
+  text: string;
+  image?: string;
+  /** Our own label for a video or a frame: the page does not show this text. */
+  added?: boolean;
+  anchor?: Anchor;
+  bold?: boolean;
+  italic?: boolean;
+  code?: boolean;
+};
+
+export type Line = Run[];
+
+/** A page's content, as Markdown and plain text both need it. */
+export type Block =
+  | { kind: 'paragraph'; lines: Line[] }
+  | { kind: 'heading'; level: number; line: Line }
+  | { kind: 'code'; language: string; text: string }
+  | { kind: 'quote'; blocks: Block[] }
+  | { kind: 'list'; start?: number; items: Block[][] }
+  | { kind: 'table'; header?: Line[]; rows: Line[][] }
+  | { kind: 'rule' };
+
+/** Every line of the blocks, in reading order. */
+export function linesOf(blocks: Block[]): Line[] {
+  return blocks.flatMap((block): Line[] => {
+    switch (block.kind) {
+      case 'paragraph':
+        return block.lines;
+      case 'heading':
+        return [block.line];
+      case 'code':
+        return [[{ text: block.text.replace(/\s+/g, ' '), code: true }]];
+      case 'quote':
+        return linesOf(block.blocks);
+      case 'list':
+        return block.items.flatMap(linesOf);
+      case 'table':
+        return [...(block.header ?? []), ...block.rows.flat()];
+      default:
+        return [];
+    }
+  });
+}
+
+/** The blocks as one line, for a heading or a table cell. */
+export function oneLine(blocks: Block[]): Line {
+  const joined: Line = [];
+  for (const line of linesOf(blocks)) {
+    const anchor = joined.at(-1)?.anchor;
+    if (joined.length > 0)
+      joined.push({ text: ' ', anchor: anchor === line[0]?.anchor ? anchor : undefined });
+    for (const run of line) joined.push(run);
+  }
+  return joined;
+}
+
+/** The text that the page shows on a line. */
+export function shownText(line: Line): string {
+  return line
+    .map((run) => (run.image || run.added ? ' ' : run.text))
+    .join('')
+    .replace(/ {2,}/g, ' ')
+    .trim();
+}
+
+/** Cuts a line wherever `key` changes. */
+export function groupRuns(line: Line, key: (run: Run) => unknown): Line[] {
+  const groups: Line[] = [];
+  for (const run of line) {
+    const group = groups.at(-1);
+    if (group?.[0] && key(group[0]) === key(run)) group.push(run);
+    else groups.push([run]);
+  }
+  return groups;
+}
