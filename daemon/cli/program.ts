@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../installation.ts';
 import { addReportCommand } from './report.ts';
+import { addWebarenaCommand } from './webarena.ts';
 
 /** Each command's file declares its flags and imports its work only when run, so `--help` stays quick. */
 export function createProgram(): Command {
@@ -9,5 +10,6 @@ export function createProgram(): Command {
     .version(VERSION)
     .exitOverride();
   addReportCommand(program);
+  addWebarenaCommand(program);
   return program;
 }

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { messageOf } from '../../../shared/message-of.ts';
+import { InputError } from '../../errors.ts';
+import { checkShape } from '../../input/check-shape.ts';
+import { readTextFile } from '../../input/text-file.ts';
+import { SITES, type Site, siteNamed } from './task.ts';
+
+const Environment = z
+  .object({
+    urls: z.array(z.string()),
+    active_url_idx: z.int().nullish(),
+    use_header_login: z.boolean().optional(),
+    credentials: z.record(z.string(), z.string()).nullish(),
+  })
+  .refine(({ urls, active_url_idx }) => urls.length === 0 || urls[active_url_idx ?? 0] !== undefined, {
+    path: ['active_url_idx'],
+    message: 'must be the position of one of the urls, counting from 0',
+  });
+export type Environment = z.output<typeof Environment>;
+export type Environments = Partial<Record<Site, Environment>>;
+
+export const Environments = z.record(z.string(), Environment).transform((named, context) => {
+  const environments: Environments = {};
+  for (const [name, environment] of Object.entries(named)) {
+    const site = siteNamed(name);
+    if (site) environments[site] = environment;
+    else context.addIssue({ code: 'custom', path: [name], message: `no such site; use ${SITES.join(', ')}` });
+  }
+  return environments;
+});
+
+export const Config = z.object({
+  test_data_file: z.string().optional(),
+  environments: Environments.nullish(),
+  agent_response_file_name: z.string().min(1).default('agent_response.json'),
+  trace_file_name: z
+    .string()
+    .min(1)
+    .transform((name) => (name.includes('.') ? name : `${name}.zip`))
+    .default('network.har'),
+  eval_result_file_name: z.string().min(1).default('eval_result.json'),
+});
+export type Config = z.output<typeof Config>;
+
+/** Upstream's configuration file, or its defaults when there is none. */
+export function readConfig(file: string | undefined): Config {
+  return file === undefined ? Config.parse({}) : checkShape(Config, readJsonFile(file), file);
+}
+
+export function readJsonFile(file: string): unknown {
+  const text = readTextFile(file);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${file}: this is not valid JSON (${messageOf(error)})`);
+  }
+}
