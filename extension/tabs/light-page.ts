@@ -1,6 +1,6 @@
 import browser, { type Runtime } from 'webextension-polyfill';
 import type { Body } from '../../shared/evidence/content.ts';
-import { setPrivateInput } from '../../shared/recorder/page/in-page/calls.ts';
+import { setPrivateInput, stopWatching } from '../../shared/recorder/page/in-page/calls.ts';
 import { defineReader } from '../../shared/recorder/page/in-page/define-reader.ts';
 import type { PageWorld } from '../../shared/recorder/page/in-page/page-world.ts';
 import { watchFields } from '../../shared/recorder/page/in-page/watch-fields.ts';
@@ -72,6 +72,9 @@ export function startLightPages(
       return Promise.all(answers);
     },
     screenshot: () => pictureOf(tabId),
+    async release() {
+      await within(1000, source.inFrames(stopWatching));
+    },
   };
   pages.use(source);
 
@@ -122,7 +125,7 @@ export function startLightPages(
     },
     stop() {
       for (const remove of removers.splice(0)) remove();
-      void pages.stop();
+      void pages.drop(source);
     },
   };
 }

@@ -1,7 +1,7 @@
 import type { BrowserEvent } from '../evidence/browser-events.ts';
 import { messageOf } from '../message-of.ts';
+import { Attachment } from './attachment.ts';
 import type { CdpEvent, CdpSession } from './cdp-session.ts';
-import { DebuggedTab } from './debugged-tab.ts';
 import {
   BackstopRequests,
   type WebRequestDetails,
@@ -12,7 +12,7 @@ import { RequestLedger } from './network/request-ledger.ts';
 import { Outlet } from './outlet.ts';
 import { PageRecorder } from './page/page-recorder.ts';
 import type { Redactor } from './redaction/redactor.ts';
-import type { Target } from './targets.ts';
+import type { Target } from './target.ts';
 import { within } from './within.ts';
 
 export type RecorderOptions = {
@@ -31,7 +31,7 @@ const FLUSH_WAIT_MS = 5000;
 export class Recorder {
   readonly #context: NetworkContext;
   readonly #backstop: BackstopRequests;
-  readonly #debugged = new Map<string, DebuggedTab>();
+  readonly #attachments = new Map<string, Attachment>();
   readonly #pages = new Map<string, PageRecorder>();
   readonly #serviceWorkers = new Set<Target>();
   readonly #work = new Set<Promise<unknown>>();
@@ -48,19 +48,22 @@ export class Recorder {
   async attach(tab: string, session: CdpSession): Promise<void> {
     this.detach(tab);
     const pages = this.pagesOf(tab);
-    const debugged = new DebuggedTab(tab, session, pages, {
+    const attachment = new Attachment(tab, session, pages, {
       context: this.#context,
       serviceWorkers: this.#serviceWorkers,
       track: (work) => this.#track(tab, work),
     });
-    this.#debugged.set(tab, debugged);
-    pages.use(debugged.page);
-    await debugged.start();
+    this.#attachments.set(tab, attachment);
+    pages.use(attachment.page);
+    await attachment.start().catch((error: unknown) => {
+      if (this.#attachments.get(tab) === attachment) this.detach(tab);
+      throw error;
+    });
   }
 
   onEvent(tab: string, event: CdpEvent): void {
     try {
-      this.#debugged.get(tab)?.onEvent(event);
+      this.#attachments.get(tab)?.onEvent(event);
     } catch (error) {
       this.#recordFault(tab, error);
     }
@@ -77,11 +80,11 @@ export class Recorder {
 
   /** The debugger or the tab is gone. The backstop may still see its open requests end. */
   detach(tab: string): void {
-    const debugged = this.#debugged.get(tab);
-    if (!debugged) return;
-    this.#debugged.delete(tab);
-    debugged.abandon('The debugger or the tab was gone before the response ended.');
-    this.pagesOf(tab).use(undefined);
+    const attachment = this.#attachments.get(tab);
+    if (!attachment) return;
+    this.#attachments.delete(tab);
+    attachment.abandon('The debugger or the tab was gone before the response ended.');
+    void this.pagesOf(tab).drop(attachment.page);
   }
 
   onInput(tab: string): void {
@@ -118,8 +121,8 @@ export class Recorder {
     await this.#settle();
     this.#stopped = true;
     const why = 'The recording ended before the response did.';
-    for (const debugged of this.#debugged.values()) debugged.abandon(why);
-    this.#debugged.clear();
+    for (const attachment of this.#attachments.values()) attachment.abandon(why);
+    this.#attachments.clear();
     this.#backstop.abandon(why);
     await within(
       1000,

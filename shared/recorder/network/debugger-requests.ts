@@ -1,6 +1,6 @@
 import type { CdpEvent } from '../cdp-session.ts';
 import { OPEN_REQUEST_LIMIT } from '../limits.ts';
-import type { Target } from '../targets.ts';
+import type { Target } from '../target.ts';
 import { LOGIN_BODY, type NetworkContext } from './network-context.ts';
 import { RequestChain } from './request-chain.ts';
 

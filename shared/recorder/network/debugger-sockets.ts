@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { contentOf } from '../bytes.ts';
 import type { CdpEvent } from '../cdp-session.ts';
-import type { Target } from '../targets.ts';
+import type { Target } from '../target.ts';
 import { listHeaders } from './headers.ts';
 import { LOGIN_BODY, type NetworkContext, textOf } from './network-context.ts';
 import type { Entry, RequestView, Stage } from './request-ledger.ts';

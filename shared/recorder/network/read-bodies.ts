@@ -3,7 +3,8 @@ import type { Body, Content } from '../../evidence/content.ts';
 import { messageOf } from '../../message-of.ts';
 import { contentOf } from '../bytes.ts';
 import { BROWSER_BUFFERS } from '../limits.ts';
-import type { Target } from '../targets.ts';
+import type { Target } from '../target.ts';
+import { FILES_LEFT_OUT } from './network-context.ts';
 
 export async function readRequestBody(
   target: Target,
@@ -18,6 +19,8 @@ export async function readRequestBody(
     const { postData, base64Encoded } = await target.send('Network.getRequestPostData', { requestId });
     return { content: decode(postData, base64Encoded) };
   } catch (error) {
+    const known = entries.map((entry) => atob(entry.bytes ?? '')).join('');
+    if (known) return { content: contentOf(known), missing: FILES_LEFT_OUT };
     return {
       missing: `The browser did not give the body, as for a stream or a file from disk: ${causeOf(error)}`,
     };

@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Header } from '../../evidence/browser-events.ts';
 import type { Body } from '../../evidence/content.ts';
-import type { Target } from '../targets.ts';
+import type { Target } from '../target.ts';
 import { within } from '../within.ts';
-import { listHeaders, statusTextOf } from './headers.ts';
+import { headerValue, listHeaders, statusTextOf } from './headers.ts';
 import { Hop, type Wire, type WireResponse } from './hop.ts';
 import { isNetworkUrl, LOGIN_BODY, type NetworkContext, textOf } from './network-context.ts';
 import { readRequestBody, readResponseBody } from './read-bodies.ts';
@@ -70,7 +70,7 @@ export class RequestChain {
       previous.response = redirectResponse;
       previous.hasWire = event.redirectHasExtraInfo;
       previous.responseBody = { missing: 'The browser does not read the body of a redirect.' };
-      this.#finish(timestamp);
+      void this.#finish(timestamp);
     }
     const isPreflight = event.initiator?.type === 'preflight';
     const hop = new Hop(
@@ -154,8 +154,12 @@ export class RequestChain {
       // A response that the page never reads has no end, though all of it has arrived.
       if (hop.stage !== 'answered' || this.#isEnding) return;
       const body = await within(2000, this.#readReceived(hop));
-      if (body?.content && !this.#isEnding)
-        hop.responseBody = { ...body, missing: 'The response had not ended: there may be more.' };
+      if (!body?.content || this.#isEnding) return;
+      if (hop.response && (body === EMPTY || isWholeBody(body, hop.response))) {
+        this.#isEnding = true;
+        hop.responseBody = body;
+        await this.#finish(undefined, undefined, this.#onDone);
+      } else hop.responseBody = { ...body, missing: 'The response had not ended: there may be more.' };
     };
   }
 
@@ -188,6 +192,8 @@ export class RequestChain {
     if (isAsset && this.#context.bodies === 'data')
       return { missing: 'Only the bodies of documents and data were kept.' };
     const body = await readResponseBody(this.targets, this.#id);
+    if (textOf(body) === '' && Number(lengthOf(hop.response)) > 0 && hop.response?.status !== 304)
+      return { missing: 'The browser passed the body on without keeping it.' };
     if (!isAsset) this.#context.redactor.notice({ body: textOf(body) }, 'received');
     return body;
   }
@@ -205,23 +211,23 @@ export class RequestChain {
       hop.error = isWhole && ending.error === 'net::ERR_ABORTED' ? undefined : ending.error;
       hop.responseBody = hop.error ? { ...body, missing: `The request ended with ${hop.error}.` } : body;
     };
-    this.#finish(ending.timestamp, read(), this.#onDone);
+    void this.#finish(ending.timestamp, read(), this.#onDone);
   }
 
   /** Ends the latest hop once its bodies and wire headers are in. */
-  #finish(timestamp: number, reading?: Promise<void>, then?: () => void): void {
+  async #finish(timestamp: number | undefined, reading?: Promise<void>, then?: () => void): Promise<void> {
     const last = this.#hops.at(-1);
     if (!last) return;
     const { hop, entry, ready } = last;
     hop.endTimestamp = timestamp;
     hop.endedAt = Date.now();
-    this.#track(
-      Promise.all([ready, reading, this.#wireArrival(hop)]).then(() => {
-        hop.stage = 'done';
-        if (entry) this.#context.ledger.update(entry);
-        then?.();
-      }),
-    );
+    const finishing = Promise.all([ready, reading, this.#wireArrival(hop)]).then(() => {
+      hop.stage = 'done';
+      if (entry) this.#context.ledger.update(entry);
+      then?.();
+    });
+    this.#track(finishing);
+    await Promise.allSettled([finishing]);
   }
 
   async #wireArrival(hop: Hop): Promise<void> {
@@ -240,10 +246,13 @@ export class RequestChain {
   }
 
   #wireOf(hop: Hop): Wire {
-    if (hop.hasWire === false) return {};
-    const index = this.#hops
-      .filter((each) => each.hop.hasWire !== false)
-      .findIndex((each) => each.hop === hop);
+    const earlier = this.#hops.slice(
+      0,
+      this.#hops.findIndex((each) => each.hop === hop),
+    );
+    // The browser disowns the wire headers of a response that it hides from the page, but sends them.
+    if (hop.hasWire === false && earlier.length < this.#hops.length - 1) return {};
+    const index = earlier.filter((each) => each.hop.hasWire !== false).length;
     return { request: this.#wireRequests[index], response: this.#wireResponses[index] };
   }
 }
@@ -251,7 +260,11 @@ export class RequestChain {
 function isWholeBody(body: Body | undefined, response: Protocol.Network.Response): boolean {
   const content = body?.content;
   if (!content || 'blob' in content) return false;
-  const length = listHeaders(response.headers).find(({ name }) => name.toLowerCase() === 'content-length');
+
   const bytes = 'utf8' in content ? new TextEncoder().encode(content.utf8) : atob(content.base64);
-  return bytes.length === Number(length?.value);
+  return bytes.length === Number(lengthOf(response));
+}
+
+function lengthOf(response: Protocol.Network.Response | undefined): string | undefined {
+  return headerValue(listHeaders(response?.headers), 'content-length');
 }

@@ -140,9 +140,9 @@ function isSettled({ debugger: full, backstop }: Entry): boolean {
 /** The debugger's account, with the backstop's wherever the debugger missed the start or the end. */
 function merge({ debugger: full, backstop }: Entry): RequestView | undefined {
   if (!full || !backstop) return (full ?? backstop)?.view();
-  const seen = full.view();
+  const [seen, other] = [full.view(), backstop.view()];
+  if (!seen.body?.content && other.body?.content) seen.body = other.body;
   if (full.stage === 'done' && full.method !== undefined) return seen;
-  const other = backstop.view();
   const response = seen.response ?? other.response;
   if (full.method === undefined) return { ...other, network_id: seen.network_id, response };
   const { error, pending, duration_ms } = backstop.stage === 'done' ? other : seen;

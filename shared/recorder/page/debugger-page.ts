@@ -1,10 +1,10 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Body } from '../../evidence/content.ts';
 import type { CdpEvent } from '../cdp-session.ts';
-import type { Target } from '../targets.ts';
+import type { Target } from '../target.ts';
 import { within } from '../within.ts';
 import { RECORDER_BINDING, RECORDER_WORLD } from '../world.ts';
-import { setPrivateInput } from './in-page/calls.ts';
+import { setPrivateInput, stopWatching } from './in-page/calls.ts';
 import { defineReader } from './in-page/define-reader.ts';
 import { watchFields } from './in-page/watch-fields.ts';
 import type { PageRecorder } from './page-recorder.ts';
@@ -13,6 +13,7 @@ import type { PageSource } from './page-source.ts';
 /** Some compilers wrap functions in a `__name` helper, which the page does not have. */
 const WATCH_SCRIPT = `{ const __name = (f) => f; (${defineReader})(); (${watchFields})(); }`;
 const CHILD_FRAME_LIMIT_MS = 2000;
+const LEAVING_LIMIT_MS = 300;
 const JPEG_QUALITY = 55;
 
 type Frame = { target: Target; context?: Promise<number> };
@@ -23,7 +24,6 @@ export class DebuggerPage implements PageSource {
   readonly #pages: PageRecorder;
   readonly #frames = new Map<string, Frame>();
   readonly #scripts = new Map<Target, string>();
-  #dialog: string | undefined;
 
   constructor(root: Target, pages: PageRecorder) {
     this.#root = root;
@@ -70,12 +70,6 @@ export class DebuggerPage implements PageSource {
       case 'Page.loadEventFired':
         if (target === this.#root) this.#pages.onLoad();
         break;
-      case 'Page.javascriptDialogOpening':
-        this.#dialog = params.type;
-        break;
-      case 'Page.javascriptDialogClosed':
-        this.#dialog = undefined;
-        break;
       case 'Runtime.bindingCalled':
         if (params.name === RECORDER_BINDING) this.#pages.onReport(params.payload);
         break;
@@ -95,21 +89,21 @@ export class DebuggerPage implements PageSource {
     );
   }
 
+  inChildFrames(call: () => unknown): Promise<unknown[]> {
+    const children = [...this.#frames.keys()].filter((id) => id !== this.#root.topFrameId);
+    return Promise.all(children.map((id) => within(LEAVING_LIMIT_MS, this.#evaluate(id, `(${call})()`))));
+  }
+
   async screenshot(): Promise<Body> {
     const options = { format: 'jpeg', quality: JPEG_QUALITY, optimizeForSpeed: true } as const;
     return { content: { base64: (await this.#root.send('Page.captureScreenshot', options)).data } };
   }
 
-  blockedBy(): string | undefined {
-    return this.#dialog && `a dialog (${this.#dialog}) was left unanswered.`;
-  }
-
   async release(): Promise<void> {
-    await Promise.allSettled(
-      [...this.#scripts].map(([target, identifier]) =>
-        target.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }),
-      ),
+    const removals = [...this.#scripts].map(([target, identifier]) =>
+      target.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }),
     );
+    await Promise.allSettled([...removals, this.inFrames(stopWatching)]);
   }
 
   #onNavigated(target: Target, { frame, type }: Protocol.Page.FrameNavigatedEvent): void {
@@ -120,7 +114,7 @@ export class DebuggerPage implements PageSource {
     this.#bind(target).catch(() => {});
     if (this.#pages.isPrivate) this.#evaluate(frame.id, `(${setPrivateInput})(true)`).catch(() => {});
     if (!isTop) return;
-    this.#dialog = undefined;
+
     this.#announce(frame);
     if (type !== 'BackForwardCacheRestore') return;
     // A restored page does not load, nor do its frames navigate.

@@ -3,10 +3,10 @@ import type { DraftOf } from '../../evidence/event.ts';
 import { messageOf } from '../../message-of.ts';
 import { LOGIN_BODY, type NetworkContext } from '../network/network-context.ts';
 import { within } from '../within.ts';
-import { readFields, readFrame, setPrivateInput, stopWatching } from './in-page/calls.ts';
+import { readFields, readFrame, setPrivateInput } from './in-page/calls.ts';
 import type { FrameReading, PageReport } from './in-page/page-world.ts';
 import type { PageSource } from './page-source.ts';
-import { stitchFrames } from './stitch-frames.ts';
+import { hasForeignFrames, stitchFrames } from './stitch-frames.ts';
 
 type Trigger = DraftOf<'page'>['trigger'];
 type Context = Pick<NetworkContext, 'outlet' | 'redactor' | 'loginOrigins'>;
@@ -23,12 +23,15 @@ export class PageRecorder {
   readonly #tab: string;
   readonly #context: Context;
   readonly #track: (work: Promise<unknown>) => void;
-  #source: PageSource | undefined;
+  /** The latest is used. The extension's scripting covers for a debugger that is forced off, and they overlap. */
+  #sources: PageSource[] = [];
+  /** Ends the wait for pictures of a page that has gone. */
+  #left = new AbortController();
   #planned: { timer: ReturnType<typeof setTimeout>; trigger: Trigger; since: number } | undefined;
   #fieldsRead: Promise<void> | undefined;
   /** Counts the documents that the tab has shown. */
   #document = 0;
-  /** The frames of other origins as last read. A page that is being left can't wait for them. */
+  /** The frames of other origins as last read, for when they are gone before they can answer. */
   #otherFrames: FrameReading[] = [];
   #last: { state: string; picture: Promise<string | undefined> } | undefined;
   #readAt = Date.now();
@@ -50,9 +53,18 @@ export class PageRecorder {
     return this.#url === url;
   }
 
-  use(source: PageSource | undefined): void {
-    this.#source = source;
-    if (!source) this.#cancel();
+  use(source: PageSource): void {
+    this.#sources.push(source);
+  }
+
+  /** Stops using a source. With the last one goes the watch on the page, if the page can still be reached. */
+  async drop(source: PageSource): Promise<void> {
+    if (!this.#sources.includes(source)) return;
+    this.#sources = this.#sources.filter((each) => each !== source);
+    if (this.#source) return;
+    this.#cancel();
+    this.#leave();
+    await source.release();
   }
 
   onNavigation(navigation: Omit<DraftOf<'navigation'>, 'type' | 'tab'>): void {
@@ -61,6 +73,7 @@ export class PageRecorder {
     this.#context.outlet.put({ type: 'navigation', tab: this.#tab, ...navigation });
     if (!navigation.same_document) {
       this.#document++;
+      this.#leave();
       this.#otherFrames = [];
       this.#last = undefined;
       this.#cancel();
@@ -82,9 +95,7 @@ export class PageRecorder {
     const { secrets = [], input, leaving }: PageReport = JSON.parse(payload);
     for (const secret of secrets) this.#context.redactor.learn(secret);
     if (input) this.onInput();
-    if (!leaving) return;
-    const trigger = this.#planned?.trigger ?? 'navigation';
-    this.#track(this.#record(trigger, Date.now(), [leaving, ...this.#otherFrames]));
+    if (leaving) this.#track(this.#recordLeaving(leaving));
   }
 
   /** Requests that start together share one reading. */
@@ -99,6 +110,7 @@ export class PageRecorder {
   }
 
   async setPrivateInput(on: boolean): Promise<void> {
+    if (on === this.#isPrivate && !on) return;
     this.#isPrivate = on;
     if (this.#source) await within(1000, this.#source.inFrames(setPrivateInput, on));
   }
@@ -114,22 +126,38 @@ export class PageRecorder {
       failure = await this.#snapshot('end');
     }
     if (!failure) return;
-    const blockedBy = this.#source?.blockedBy?.();
     this.#context.outlet.put({
       type: 'gap',
       at: this.#readAt,
       tab: this.#tab,
       duration_ms: Math.max(0, Date.now() - this.#readAt),
       sources: ['page', 'screen'],
-      cause: `The final page could not be read: ${blockedBy ?? failure.cause}`,
-      by: blockedBy ? 'product' : 'tabwitness',
+      cause: `The final page could not be read: ${failure.cause}`,
+      by: 'tabwitness',
     });
   }
 
   async stop(): Promise<void> {
-    const source = this.#source;
-    this.use(undefined);
-    if (source) await Promise.allSettled([source.release?.(), source.inFrames(stopWatching)]);
+    await Promise.all(this.#sources.map((source) => this.drop(source)));
+  }
+
+  get #source(): PageSource | undefined {
+    return this.#sources.at(-1);
+  }
+
+  #leave(): void {
+    this.#left.abort();
+    this.#left = new AbortController();
+  }
+
+  /** The top frame has read itself. Frames of other origins outlive it for a moment, and are asked at once. */
+  async #recordLeaving(top: FrameReading): Promise<void> {
+    const [trigger, at, document] = [this.#planned?.trigger ?? 'navigation', Date.now(), this.#document];
+    const earlier = this.#otherFrames;
+    const asked = hasForeignFrames(top) ? this.#source?.inChildFrames?.(readFrame) : undefined;
+    const now = asked ? parseAll<FrameReading>(await asked) : [];
+    const unanswered = earlier.filter((old) => !now.some(({ path }) => path.join() === old.path.join()));
+    await this.#record(trigger, at, [top, ...now, ...unanswered], document);
   }
 
   #plan(trigger: Trigger, delay: number): void {
@@ -153,8 +181,7 @@ export class PageRecorder {
   /** Gives the failure, if the page could not be read. */
   async #snapshot(trigger: Trigger): Promise<{ cause: string; timedOut?: boolean } | undefined> {
     if (!this.#source) return { cause: 'the tab was gone.' };
-    const blockedBy = this.#source.blockedBy?.();
-    if (blockedBy) return { cause: blockedBy, timedOut: true };
+
     const document = this.#document;
     const answers = await within(READ_LIMIT_MS, this.#source.inFrames(readFrame).catch(messageOf));
     if (answers === undefined) return { cause: 'the page did not answer in time.', timedOut: true };
@@ -163,11 +190,11 @@ export class PageRecorder {
     const frames = parseAll<FrameReading>(answers).sort((a, b) => a.path.length - b.path.length);
     if (frames[0]?.path.length !== 0) return { cause: 'the top frame gave no answer.' };
     this.#otherFrames = frames.slice(1);
-    await this.#record(trigger, Date.now(), frames);
+    await this.#record(trigger, Date.now(), frames, document);
     return undefined;
   }
 
-  async #record(trigger: Trigger, at: number, frames: FrameReading[]): Promise<void> {
+  async #record(trigger: Trigger, at: number, frames: FrameReading[], document: number): Promise<void> {
     const [top, ...others] = frames;
     if (!top) return;
     this.#readAt = at;
@@ -186,11 +213,12 @@ export class PageRecorder {
       frames.some((frame) => frame.paints) || (trigger === 'end' && !(await before?.picture));
     if (before && (withheld || !mayLookDifferent)) return;
 
-    const taking = withheld ? Promise.resolve(withheld) : this.#screenshot();
+    const taking = withheld ? Promise.resolve(withheld) : this.#screenshot(document);
     const picture = taking.then(({ content }) =>
       content && 'base64' in content ? content.base64 : undefined,
     );
-    this.#last = { state, picture: picture.then((taken) => taken ?? before?.picture) };
+    if (document === this.#document)
+      this.#last = { state, picture: picture.then((taken) => taken ?? before?.picture) };
     if (before && [undefined, await before.picture].includes(await picture)) return;
     const partly = unread > 0 && { missing: `${unread} of its frames could not be read.` };
     const bodyOf = (utf8: string): Body =>
@@ -199,12 +227,17 @@ export class PageRecorder {
     outlet.put({ type: 'page', ...page, dom: bodyOf(dom), text: bodyOf(text), screenshot: await taking });
   }
 
-  async #screenshot(): Promise<Body> {
-    const document = this.#document;
-    const taking = this.#source?.screenshot().catch((error: unknown) => ({ missing: messageOf(error) }));
-    const picture = taking && (await within(SCREENSHOT_LIMIT_MS, taking));
-    if (document !== this.#document)
-      return { missing: 'The tab left the page before its picture was taken.' };
+  async #screenshot(document: number): Promise<Body> {
+    const gone = { missing: 'The tab left the page before its picture was taken.' };
+    if (!this.#source || document !== this.#document) return gone;
+    const { signal } = this.#left;
+    const waiting = new AbortController();
+    const left = new Promise<Body>((resolve) =>
+      signal.addEventListener('abort', () => resolve(gone), { signal: waiting.signal }),
+    );
+    const taking = this.#source.screenshot().catch((error: unknown) => ({ missing: messageOf(error) }));
+    const picture = await within(SCREENSHOT_LIMIT_MS, Promise.race([taking, left]));
+    waiting.abort();
     return picture ?? { missing: 'The browser drew no picture in time.' };
   }
 }

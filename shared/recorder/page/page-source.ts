@@ -7,9 +7,9 @@ export interface PageSource {
    * that gave one in time. It rejects if the top frame did not.
    */
   inFrames<Args extends boolean[]>(call: (...args: Args) => unknown, ...args: Args): Promise<unknown[]>;
+  /** The same below the top frame, which answers nothing while it navigates. It never rejects. */
+  inChildFrames?(call: () => unknown): Promise<unknown[]>;
   screenshot(): Promise<Body>;
-  /** The product's own doing that keeps the page from being read, if there is any. */
-  blockedBy?(): string | undefined;
-  /** Leaves the page as if it had never been watched. */
-  release?(): Promise<void>;
+  /** Leaves the page as if it had never been watched. It never rejects. */
+  release(): Promise<void>;
 }

@@ -41,6 +41,10 @@ export function stitchFrames(
   return { dom, text: text.replace(/\n{3,}/g, '\n\n'), unread };
 }
 
+export function hasForeignFrames({ frames }: DocumentReading): boolean {
+  return frames.some((frame) => !('dom' in frame) || hasForeignFrames(frame));
+}
+
 function fill(template: string, part: (kind: string, index: number) => string): string {
   return template
     .split('\0')

@@ -1,15 +1,15 @@
 import type { Protocol } from 'devtools-protocol';
-import { messageOf } from '../message-of.ts';
+
 import type { CdpEvent, CdpSession } from './cdp-session.ts';
 import { DebuggerRequests } from './network/debugger-requests.ts';
 import { DebuggerSockets } from './network/debugger-sockets.ts';
 import type { NetworkContext } from './network/network-context.ts';
 import { DebuggerPage } from './page/debugger-page.ts';
 import type { PageRecorder } from './page/page-recorder.ts';
-import { Target } from './targets.ts';
+import { Target } from './target.ts';
 
 /** One attachment of the debugger to one tab: it sets up the tab's targets and routes their events. */
-export class DebuggedTab {
+export class Attachment {
   readonly page: DebuggerPage;
   readonly #session: CdpSession;
   readonly #context: NetworkContext;
@@ -41,7 +41,7 @@ export class DebuggedTab {
   }
 
   onEvent(event: CdpEvent): void {
-    if (event.method === 'Target.attachedToTarget') void this.#adopt(event.params);
+    if (event.method === 'Target.attachedToTarget') this.#adopt(event.params);
     else if (event.method === 'Target.detachedFromTarget') this.#forget(event.params.sessionId);
     else if (event.method === 'Page.downloadWillBegin') {
       const { url, suggestedFilename: filename } = event.params;
@@ -68,27 +68,22 @@ export class DebuggedTab {
     for (const child of this.#children.values()) this.#serviceWorkers.delete(child);
   }
 
-  async #adopt({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): Promise<void> {
+  #adopt({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
     const target = new Target(this.#root.tab, this.#session, sessionId, targetInfo);
     this.#children.set(sessionId, target);
-    if (targetInfo.type === 'service_worker') this.#serviceWorkers.add(target);
+    void this.#setUp(target);
+  }
+
+  /** A child that has gone, or a worklet, refuses some of this and has nothing to record. */
+  async #setUp(target: Target): Promise<void> {
+    if (target.info?.type === 'service_worker') this.#serviceWorkers.add(target);
     // A session takes commands in order, and a waiting service worker answers none until it runs.
-    const network = target.enableNetwork();
-    const rest = Promise.allSettled([
+    await Promise.allSettled([
+      target.enableNetwork(),
       target.hasFrames && this.page.watch(target),
       target.attachChildren(),
       target.send('Runtime.runIfWaitingForDebugger'),
     ]);
-    const at = Date.now();
-    await network.catch((error: unknown) => {
-      // Worklets have no network, and a target that has gone made no request.
-      if (!/^(?:iframe|worker)$/.test(targetInfo.type) || !/time/i.test(messageOf(error))) return;
-      if (!this.#children.has(sessionId)) return;
-      const cause = `A ${targetInfo.type} could not be recorded: ${messageOf(error)}`;
-      const gap = { at, tab: target.tab, duration_ms: Date.now() - at, cause };
-      this.#context.outlet.put({ type: 'gap', ...gap, sources: ['network'], by: 'tabwitness' });
-    });
-    await rest;
   }
 
   #forget(child: string): void {
@@ -103,8 +98,17 @@ export class DebuggedTab {
   /** A child that was attached before this recorder began is known only by its events. */
   #targetOf(child: string | undefined): Target {
     if (child === undefined) return this.#root;
-    const target = this.#children.get(child) ?? new Target(this.#root.tab, this.#session, child);
+    const known = this.#children.get(child);
+    if (known) return known;
+    const target = new Target(this.#root.tab, this.#session, child);
     this.#children.set(child, target);
+    target.send('Target.getTargetInfo').then(
+      ({ targetInfo }) => {
+        target.info = targetInfo;
+        return this.#setUp(target);
+      },
+      () => {},
+    );
     return target;
   }
 

@@ -7,7 +7,8 @@ import { BROWSER_BUFFERS } from './limits.ts';
 export class Target {
   readonly tab: string;
   readonly child: string | undefined;
-  readonly info: Protocol.Target.TargetInfo | undefined;
+  /** Undefined for the tab's own target, and for a child until it is known. */
+  info: Protocol.Target.TargetInfo | undefined;
   readonly #session: CdpSession;
   url: string;
   /** On the tab's own target, once it is known. */
@@ -37,16 +38,15 @@ export class Target {
 
   /** Durable messages keep a body readable after its page has gone. */
   async enableNetwork(): Promise<void> {
-    const durable = this.child === undefined && { enableDurableMessages: true };
-    await this.send('Network.enable', { ...BROWSER_BUFFERS, ...durable });
+    await this.send('Network.enable', { ...BROWSER_BUFFERS, enableDurableMessages: true });
   }
 
   /** Children wait at their start, so that their first request is seen. */
-  async attachChildren(autoAttach = true): Promise<void> {
+  async attachChildren(): Promise<void> {
     await this.send('Target.setAutoAttach', {
-      autoAttach,
+      autoAttach: true,
       flatten: true,
-      waitForDebuggerOnStart: autoAttach,
+      waitForDebuggerOnStart: true,
     });
   }
 }

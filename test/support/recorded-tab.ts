@@ -1,0 +1,103 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import CDP from 'chrome-remote-interface';
+import { expect } from 'vitest';
+import { BrowserEvent } from '../../shared/evidence/browser-events.ts';
+import { Evidence } from '../../shared/evidence/evidence.ts';
+import { Recorder, type RecorderOptions } from '../../shared/recorder/recorder.ts';
+import { Redactor } from '../../shared/recorder/redaction/redactor.ts';
+import { BROWSER_FLAGS } from './cli.ts';
+import { scratchDir } from './scratch.ts';
+
+/** A recorder, and what it has emitted as a scorer would see it. */
+export function testRecorder(options: Partial<RecorderOptions> = {}) {
+  const events: BrowserEvent[] = [];
+  const redactor = new Redactor({ key: 'ab'.repeat(32), secrets: [], keep: { values: [], patterns: [] } });
+  const emit = (event: BrowserEvent) => events.push(BrowserEvent.parse(JSON.parse(JSON.stringify(event))));
+  const recorder = new Recorder({ emit, redactor, bodies: 'data', loginOrigins: () => false, ...options });
+  const evidence = () =>
+    new Evidence(
+      events.map((event, index) => ({ ...event, seq: index + 1, t: event.at })),
+      () => new Uint8Array(),
+    );
+  return { recorder, redactor, events, evidence };
+}
+
+/** A headless Chromium with no extension, whose tabs a recorder reaches through chrome-remote-interface. */
+export async function startChromium() {
+  const flags = [
+    '--headless',
+    '--no-sandbox',
+    '--remote-debugging-port=0',
+    `--user-data-dir=${scratchDir()}`,
+  ];
+  const child = spawn(
+    process.env.TABWITNESS_BROWSER ?? 'chromium',
+    [...flags, ...BROWSER_FLAGS, 'about:blank'],
+    {
+      stdio: ['ignore', 'ignore', 'pipe'],
+    },
+  );
+  const port = await new Promise<number>((resolve, reject) => {
+    let said = '';
+    child.on('error', reject).on('exit', () => reject(new Error(`Chromium exited: ${said}`)));
+    child.stderr.on('data', (text) => {
+      said += text;
+      const found = /ws:\/\/127\.0\.0\.1:(\d+)\//.exec(said);
+      if (found) resolve(Number(found[1]));
+    });
+  });
+  const address = { host: '127.0.0.1', port };
+
+  async function openTab(options: Partial<RecorderOptions> = {}) {
+    const target = await CDP.New(address);
+    const client = await CDP({ ...address, target, local: true });
+    const sent: string[] = [];
+    const session = {
+      send(method, params, child) {
+        sent.push(method);
+        return client.send(method, params, child);
+      },
+    };
+    const tab = {
+      ...testRecorder(options),
+      client,
+      session,
+      sent,
+      async evaluate(expression: string) {
+        const call = { expression, awaitPromise: true, returnByValue: true, userGesture: true };
+        const { result, exceptionDetails } = await client.Runtime.evaluate(call);
+        if (exceptionDetails) throw new Error(exceptionDetails.exception?.description);
+        return result.value;
+      },
+      async visit(url: string) {
+        await Promise.all([client.Page.loadEventFired(), client.Page.navigate({ url })]);
+      },
+      /** Types key by key, as a person does. */
+      async type(selector: string, text: string) {
+        await tab.evaluate(`document.querySelector(${JSON.stringify(selector)}).focus()`);
+        for (const char of text) await client.Input.dispatchKeyEvent({ type: 'char', text: char });
+      },
+      until: (read: () => unknown) => expect.poll(read, { timeout: 30_000 }).toBeTruthy(),
+      async finish() {
+        await tab.recorder.snapshot('tab', 'end');
+        await tab.recorder.stop();
+        await client.close();
+        await CDP.Close({ ...address, id: target.id });
+        return tab.evidence();
+      },
+    };
+    client.on('event', ({ method, params, sessionId }) =>
+      tab.recorder.onEvent('tab', { method, params, child: sessionId }),
+    );
+    await client.Browser.setDownloadBehavior({ behavior: 'allow', downloadPath: scratchDir() });
+    await tab.recorder.attach('tab', session);
+    return tab;
+  }
+
+  async function close() {
+    child.kill();
+    await once(child, 'exit');
+  }
+  return { openTab, close };
+}
