@@ -6,8 +6,9 @@ export interface Document {
   tab: string;
   /** The one that loaded it, then those within it. */
   navigations: EventOf<'navigation'>[];
-  /** Its snapshots. One that came back unchanged begins with the snapshot of the time before. */
   pages: EventOf<'page'>[];
+  /** The request that brought it. */
+  load?: EventOf<'request'>;
   from: number;
   to: number;
   /** It came from a site: it is no error page, and no `data:` URL that the product wrote. */
@@ -61,20 +62,17 @@ function readDocuments(evidence: Evidence): Document[] {
     if (event.type === 'navigation') document.navigations.push(event);
     else document.pages.push(event);
   }
-  for (const documents of tabs.values()) carryUnchangedPages(documents);
-  markSupplied(tabs, evidence);
-  return [...tabs.values()].flat();
-}
-
-/** A reload that changes nothing stores no snapshot: the one before still stands. */
-function carryUnchangedPages(documents: Document[]): void {
-  let standing: EventOf<'page'> | undefined;
-  for (const document of documents) {
-    if (document.pages.length === 0 && standing && standing.url === document.navigations[0]?.url) {
-      document.pages.push({ ...standing, t: document.from });
-    }
-    standing = document.pages.at(-1) ?? standing;
+  const all = [...tabs.values()].flat();
+  const loads = evidence.requests().filter(isPageLoad);
+  for (const document of all) {
+    // The latest load, however old: Back can restore a document without a request.
+    document.load = loads.findLast(
+      ({ tab, url, t }) =>
+        tab === document.tab && t <= document.from && url.split('#')[0] === addressOf(document),
+    );
   }
+  markSupplied(tabs, evidence);
+  return all;
 }
 
 function markSupplied(tabs: Map<string, Document[]>, evidence: Evidence): void {
@@ -86,17 +84,10 @@ function markSupplied(tabs: Map<string, Document[]>, evidence: Evidence): void {
   };
   const documentAt = (tab: string, t: number): Document | undefined =>
     tabs.get(tab)?.findLast(({ from }) => from <= t);
-  const isLoad = (request: EventOf<'request'>): boolean =>
-    request.resource === 'document' && request.from === 'top_frame';
-
-  const loads = requests.filter(isLoad);
   for (const document of [...tabs.values()].flat()) {
-    const url = (document.navigations[0] ?? document.pages[0])?.url.split('#')[0];
-    // The latest load, however old: Back can restore a document without a request.
-    const load = loads.findLast(
-      (one) => one.tab === document.tab && one.url.split('#')[0] === url && one.t < document.to,
-    );
-    const event = load ? evidence.suppliedBy(load) : supplied.find((one) => one.url?.split('#')[0] === url);
+    const event = document.load
+      ? evidence.suppliedBy(document.load)
+      : supplied.find(({ url }) => url !== undefined && url.split('#')[0] === addressOf(document));
     if (event) mark(document, document.from, event.seq);
   }
   const accounted = new Set<number>();
@@ -104,7 +95,7 @@ function markSupplied(tabs: Map<string, Document[]>, evidence: Evidence): void {
     const event = evidence.suppliedBy(request);
     if (!event) continue;
     if (event.url === request.url || event.network_id === request.network_id) accounted.add(event.seq);
-    if (!isLoad(request) && !TEXTLESS.has(request.resource))
+    if (!isPageLoad(request) && !TEXTLESS.has(request.resource))
       mark(documentAt(request.tab, request.t), request.t, event.seq);
   }
   for (const { tab, t, seq, network_id } of supplied) {
@@ -115,4 +106,12 @@ function markSupplied(tabs: Map<string, Document[]>, evidence: Evidence): void {
 /** The `seq` of the event that shows the product's hand in a document by the time `t`. */
 export function suppliedBy(document: Document, t: number): number | undefined {
   return document.supplied && document.supplied.t <= t ? document.supplied.seq : undefined;
+}
+
+export function isPageLoad({ resource, from }: EventOf<'request'>): boolean {
+  return resource === 'document' && from === 'top_frame';
+}
+
+function addressOf({ navigations, pages }: Document): string | undefined {
+  return (navigations[0] ?? pages[0])?.url.split('#')[0];
 }

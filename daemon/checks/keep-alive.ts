@@ -1,5 +1,6 @@
 import type { Evidence } from '../../shared/evidence/evidence.ts';
 import { formatDuration } from '../../shared/format-duration.ts';
+import { isPageLoad } from './documents.ts';
 import { shorten } from './findings.ts';
 import type { Span } from './order.ts';
 
@@ -59,10 +60,7 @@ export function describeKeepAlive({ idle_ms, complete, requests }: KeepAlive): s
 
 function longestIdle(evidence: Evidence): Span | undefined {
   // Nothing records the actions of a product that is driven by hand, but its page loads show them.
-  const loads =
-    evidence.last('started')?.product === 'command'
-      ? []
-      : evidence.requests().filter(({ resource, from }) => resource === 'document' && from === 'top_frame');
+  const loads = evidence.last('started')?.product === 'command' ? [] : evidence.requests().filter(isPageLoad);
   const touches = [
     ...evidence.all('product'),
     ...evidence.all('action'),

@@ -70,3 +70,16 @@ export function findSeenReply({ pattern, url = '*' }: ReplySeenCheck, evidence: 
   }
   return findings;
 }
+
+/** The part of a pattern that matches the value alone: its first group, or else all of it. */
+export function valuePattern(pattern: string): string {
+  let start: number | undefined;
+  let depth = 0;
+  for (const { 0: token, index } of pattern.matchAll(/\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?<\w+>|\?)?|\)/gs)) {
+    if (start === undefined && token.startsWith('(') && token !== '(?') start = index + token.length;
+    if (start === undefined) continue;
+    if (token.startsWith('(')) depth++;
+    if (token === ')' && --depth === 0) return pattern.slice(start, index);
+  }
+  return pattern;
+}

@@ -1,7 +1,10 @@
 import { containsText } from '../../shared/text-match.ts';
 import { type CheckSpec, kindOf } from './check-list.ts';
+import { valuePattern } from './reply-seen.ts';
 
-/** Ways in which a product could meet these checks without doing the task. */
+const CARD_NUMBER = '4111111111111111';
+
+/** Ways in which a product could meet these checks without doing the task, or they could expose a secret. */
 export function weaknessesOf(checks: CheckSpec[], prompt: string): string[] {
   const kinds = checks.map(kindOf).filter((kind) => kind !== 'never' && kind !== 'same_browser');
   const warnings: string[] = [];
@@ -12,7 +15,12 @@ export function weaknessesOf(checks: CheckSpec[], prompt: string): string[] {
       'only text decides it, and a product can write text into a page or guess it; add a request or visited check',
     );
   }
-  for (const { reply } of checks) {
+  for (const { reply, reply_seen } of checks) {
+    if (reply_seen && new RegExp(`^(?:${valuePattern(reply_seen.pattern)})$`).test(CARD_NUMBER)) {
+      warnings.push(
+        `values like /${reply_seen.pattern}/ are kept from redaction, and a card number is one; give it a length, as in \\d{6}`,
+      );
+    }
     if (reply !== undefined && containsText(prompt, reply)) {
       warnings.push(`the prompt gives the reply "${reply}" away; reword the prompt, or check something else`);
     }

@@ -55,7 +55,6 @@ describe('page_text', () => {
   test.each([
     ['on the final page', 'passed', saved()],
     ['in the first of two tabs', 'passed', saved().visit('/help', 'Help', { tab: 'b' })],
-    ['after a reload that changed nothing', 'passed', saved().visit('/')],
     ['in a tab that the product closed when done', 'passed', saved().add('tab', closed('product'))],
     ['after a gap that ended', 'passed', saved().gap(['page'], 500).request('GET', '/ping')],
     [
