@@ -1,4 +1,6 @@
 export { VERSION } from './installation.ts';
 export { type Har, readHar, scanHar } from './store/har/read.ts';
 export { type HarEntry, harBodyBytes } from './store/har/read-entry.ts';
+export { type ConsumerScores, scoreConsumer, scoreConsumerFiles } from './suites/consumer/score-results.ts';
+export type { ConsumerGroup, ConsumerSummary } from './suites/consumer/tally.ts';
 export { evaluateWebArena, type WebArenaInput, type WebArenaResult } from './suites/webarena/api.ts';

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../installation.ts';
+import { addConsumerCommand } from './consumer.ts';
 import { addReportCommand } from './report.ts';
 import { addWebarenaCommand } from './webarena.ts';
 
@@ -11,5 +12,6 @@ export function createProgram(): Command {
     .exitOverride();
   addReportCommand(program);
   addWebarenaCommand(program);
+  addConsumerCommand(program);
   return program;
 }

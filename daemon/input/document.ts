@@ -7,8 +7,13 @@ const MAX_BYTES = 16 * 1024 * 1024;
 
 /** Reads a YAML or JSON file that a person wrote. Several YAML documents become one list. */
 export function readDocument(file: string): unknown {
+  return parseDocument(readTextFile(file, MAX_BYTES), file);
+}
+
+/** The same for text that is already read. `file` begins each message. */
+export function parseDocument(source: string, file: string): unknown {
   const lineCounter = new LineCounter();
-  const text = readTextFile(file, MAX_BYTES).replace(/\r\n?/g, '\n');
+  const text = source.replace(/\r\n?/g, '\n');
   const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true });
   const values = documents.map((document) => {
     const [error] = document.errors;

@@ -1,0 +1,17 @@
+import { messageOf } from '../../../shared/message-of.ts';
+import { InputError } from '../../errors.ts';
+import { readTextFile } from '../../input/text-file.ts';
+
+export function readJson(file: string): unknown {
+  return parseJson(readTextFile(file), file);
+}
+
+/** `place` begins the message: the file, and the line where there is one. */
+export function parseJson(text: string, place: string): unknown {
+  if (text.trim() === '') throw new InputError(`${place}: the file is empty`);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${place}: not valid JSON: ${messageOf(error)}`);
+  }
+}
