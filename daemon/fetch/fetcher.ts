@@ -1,9 +1,9 @@
 import { messageOf } from '../../shared/message-of.ts';
 import { type Answer, FetchFailure } from './answer.ts';
+import { Deadline } from './deadline.ts';
 import type { ExtractOptions } from './extract.ts';
 import type { Reading } from './file/read-download.ts';
 import { Connection } from './tab/connection.ts';
-import { Deadline } from './tab/deadline.ts';
 import { Tab } from './tab/tab.ts';
 import { type PageResponse, statusFailure, Traffic } from './tab/traffic.ts';
 import { visit } from './visit.ts';

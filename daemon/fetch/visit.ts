@@ -1,11 +1,11 @@
 import { messageOf } from '../../shared/message-of.ts';
 import { FetchFailure } from './answer.ts';
+import { Deadline } from './deadline.ts';
 import { type ExtractOptions, extractPage } from './extract.ts';
 import { looksGarbled } from './file/charset.ts';
 import { readPdf } from './file/pdf.ts';
 import { type Reading, readDownload } from './file/read-download.ts';
 import type { PageSource } from './page/document.ts';
-import { Deadline } from './tab/deadline.ts';
 import { Frames, type Snapshot } from './tab/frames.ts';
 import { settle } from './tab/settle.ts';
 import type { Tab } from './tab/tab.ts';
@@ -50,10 +50,16 @@ export async function visit(
       );
     }
   }
-  if (traffic.download) return readDownload(traffic.download, options, deadline.left * 0.9);
+  if (traffic.download) return readDownload(traffic.download, options, deadline);
   if (!snapshot) throw new FetchFailure('browser', 'The tab has no page.');
+  const { source } = snapshot;
   const caveats = [...snapshot.caveats, ...traffic.caveats];
-  return { extraction: extractPage(snapshot.source, options), caveats, files: [], url: snapshot.source.url };
+  return {
+    extraction: deadline.run(() => extractPage(source, options)),
+    caveats,
+    files: [],
+    url: source.url,
+  };
 }
 
 /** Whether the browser took the bytes for the wrong charset, or a file for a page. */

@@ -22,5 +22,6 @@ export async function startDebugBrowser() {
       if (found) resolve(found[0]);
     });
   });
-  return { socketUrl, stop: () => child.kill() };
+  const stop = () => new Promise((resolve) => child.on('exit', resolve).kill());
+  return { socketUrl, stop };
 }

@@ -1,4 +1,5 @@
 import { type FetchedFile, FetchFailure } from '../answer.ts';
+import type { Deadline } from '../deadline.ts';
 import { type Extraction, type ExtractOptions, extractPage } from '../extract.ts';
 import { escapeHtml } from '../write/html.ts';
 import { decodeText } from './charset.ts';
@@ -12,21 +13,21 @@ export type Reading = { extraction: Extraction; caveats: string[]; files: Fetche
 export async function readDownload(
   download: Download,
   options: ExtractOptions,
-  limitMs: number,
+  deadline: Deadline,
 ): Promise<Reading> {
   const { url, bytes, contentType } = download;
   if (bytes.length === 0) throw new FetchFailure('empty', 'The response has no content.');
   const mime = mimeOf(download);
   if (isPageType(mime)) {
     return {
-      extraction: extractPage({ url, html: decodeText(bytes, contentType) }, options),
+      extraction: deadline.run(() => extractPage({ url, html: decodeText(bytes, contentType) }, options)),
       caveats: [],
       files: [],
     };
   }
   // Only pages have a main part, or can be a shell.
   const whole = (html: string): Extraction => ({
-    ...extractPage({ url, html }, { format: options.format }),
+    ...deadline.run(() => extractPage({ url, html }, { format: options.format })),
     barrier: undefined,
   });
   if (isTextType(mime)) {
@@ -37,7 +38,7 @@ export async function readDownload(
   }
   const file: FetchedFile = { name: fileName(download, mime), mime, bytes };
   if (mime === 'application/pdf') {
-    const { html, caveat } = await readPdf(bytes, limitMs);
+    const { html, caveat } = await readPdf(bytes, 0.8 * deadline.left);
     return { extraction: whole(html), caveats: caveat ? [caveat] : [], files: [file] };
   }
   const extraction = whole(

@@ -101,8 +101,9 @@ export function headsResponses(heading: string): boolean {
 
 function ownNames(tag: Tag): string {
   const { class: classes = '', id = '', 'data-testid': testId = '' } = tag.attrs;
+  if (!classes && !id && !testId && !tag.name.includes('-')) return '';
   // The id of a heading or a section is made from its title: "cookies" may be the subject.
   const isSlug = /^(h[1-6]|section|dt|a|span)$/.test(tag.name) && (!classes || tag.name !== 'section');
   const names = `${classes} ${testId} ${tag.name.includes('-') ? tag.name : ''}`.replace(MODIFIER, ' ');
-  return namesOf({ ...tag, attrs: { class: names, id: isSlug ? '' : id } });
+  return namesOf({ attrs: { class: names, id: isSlug ? '' : id } });
 }

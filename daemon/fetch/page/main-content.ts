@@ -7,7 +7,7 @@ import {
   leadsAway,
 } from './boilerplate.ts';
 import type { PageMetadata } from './metadata.ts';
-import { closest, find, findAll, headingLevel, isBlock, isTag, type Tag, textOf } from './tree.ts';
+import { closest, find, findAll, headingLevel, isBlock, isTag, removeAll, type Tag, textOf } from './tree.ts';
 import { Scale } from './weights.ts';
 
 /** The part of the page still kept, weighed as it stands. */
@@ -24,19 +24,20 @@ const OWN_PROSE = 50;
 /** Cuts the tree down to the page's main content, and returns the tag that holds it. */
 export function mainContent(body: Tag, url: string, metadata: PageMetadata): Tag {
   prune(body, asksConsent);
-  const root = mainLandmark(body);
+  let scale = new Scale(body);
+  const root = mainLandmark(body, scale);
+  if (root !== body) scale = new Scale(root);
   const spared = new Set(lineage(findTitle(root, metadata.title ?? '')));
   const isThread = THREAD_ADDRESS.test(metadata.canonical_url ?? url);
   const rules = isThread ? [furniture, sections] : [furniture, responses, sections];
   for (const rule of [...rules, beforeTitle, teasers, aroundCore, linkBoxes, repeats]) {
-    const goes = rule({ root, scale: new Scale(root), spared });
-    prune(root, (tag) => !spared.has(tag) && goes(tag));
+    const goes = rule({ root, scale, spared });
+    if (prune(root, (tag) => !spared.has(tag) && goes(tag))) scale = new Scale(root);
   }
   return root;
 }
 
-function mainLandmark(body: Tag): Tag {
-  const scale = new Scale(body);
+function mainLandmark(body: Tag, scale: Scale): Tag {
   const mains = findAll(body, (tag) => tag.name === 'main' || tag.attrs.role === 'main');
   const [main] = mains.sort((a, b) => scale.worth(b) - scale.worth(a));
   return main && scale.worth(main) > 0.2 * scale.worth(body) ? main : body;
@@ -57,9 +58,8 @@ function lineage(tag: Tag | undefined): Tag[] {
 }
 
 /** Code is left whole: its highlighter's classes (`comment`, `tag`) mean something else. */
-function prune(tag: Tag, goes: (tag: Tag) => boolean): void {
-  tag.children = tag.children.filter((child) => !isTag(child) || !goes(child));
-  for (const child of tag.children) if (isTag(child) && !/^(pre|code)$/.test(child.name)) prune(child, goes);
+function prune(tag: Tag, goes: (tag: Tag) => boolean): boolean {
+  return removeAll(tag, goes, ({ name }) => name !== 'pre' && name !== 'code');
 }
 
 /** A tag that holds most of the page is a wrapper, whatever it calls itself. */
@@ -80,9 +80,12 @@ const responses: Rule = ({ root, scale, spared }) => {
 /** Sections whose heading announces other pages, comments or a sign-up form. */
 const sections: Rule = ({ root, scale }) => {
   const gone = new Set<Tag>();
-  for (const heading of findAll(root, (tag) => headingLevel(tag) > 1)) {
+  const announces = (tag: Tag): boolean =>
+    headingLevel(tag) > 1 && (leadsAway(textOf(tag)) || headsResponses(textOf(tag)));
+  const headings = findAll(root, announces);
+  // So many such headings are the page's own pattern, as in a list of newsletters.
+  for (const heading of headings.length > 30 ? [] : headings) {
     const text = textOf(heading);
-    if (gone.has(heading) || !(leadsAway(text) || headsResponses(text))) continue;
     const section = sectionOf(heading, scale);
     const { words, linked, prose } = scale.of(section);
     // "Related work" and "Comments" also head parts of papers and manuals.

@@ -88,10 +88,17 @@ export function closest(tag: Tag | undefined, test: (tag: Tag) => boolean): Tag 
   return at;
 }
 
-/** Removes each tag under `root` that passes `test`, outermost first. */
-export function removeAll(root: Tag, test: (tag: Tag) => boolean): void {
-  root.children = root.children.filter((child) => !isTag(child) || !test(child));
-  for (const child of root.children) if (isTag(child)) removeAll(child, test);
+/** Removes each tag under `root` that passes `test`, outermost first, and says whether there was one. */
+export function removeAll(root: Tag, test: (tag: Tag) => boolean, enters?: (tag: Tag) => boolean): boolean {
+  let gone: Set<Child> | undefined;
+  for (const child of root.children)
+    if (isTag(child) && test(child)) gone = (gone ?? new Set<Child>()).add(child);
+  if (gone) root.children = root.children.filter((child) => !gone.has(child));
+  let removed = gone !== undefined;
+  for (const child of root.children) {
+    if (isTag(child) && (enters?.(child) ?? true) && removeAll(child, test, enters)) removed = true;
+  }
+  return removed;
 }
 
 export function adopt(parent: Tag, children: Child[]): void {
@@ -111,7 +118,8 @@ function spacedText(child: Child): string {
 }
 
 /** A tag's class and id as lower-case words: `postBody main_col` gives `post body main col`. */
-export function namesOf(tag: Tag): string {
+export function namesOf(tag: Pick<Tag, 'attrs'>): string {
+  if (!tag.attrs.class && !tag.attrs.id) return '';
   return `${tag.attrs.class ?? ''} ${tag.attrs.id ?? ''}`
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -119,8 +127,12 @@ export function namesOf(tag: Tag): string {
     .trim();
 }
 
+const WORD =
+  /[\u3040-\u30ff\u3400-\u9fff]{1,2}|[\p{L}\p{N}](?:(?![\u3040-\u9fff])[\p{L}\p{N}\p{M}]){0,100}/gu;
+
 /** The length of a text in words. Chinese and Japanese have no spaces, so two characters count as one. */
 export function wordCount(text: string): number {
-  const unspaced = text.match(/[\u3040-\u30ff\u3400-\u9fff]/g)?.length ?? 0;
-  return (text.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu)?.length ?? 0) + Math.floor(unspaced / 2);
+  let count = 0;
+  while (WORD.test(text)) count++;
+  return count;
 }

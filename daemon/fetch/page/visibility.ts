@@ -95,7 +95,10 @@ function holdsThePage(tag: Tag, shown: Shown): boolean {
   if (length < Math.max(FEW_WORDS, shown.words)) return false;
   if (tag.name === 'noscript') return shown.words < FEW_WORDS;
   const isLandmark = (at: Tag): boolean => /^(main|h1|article)$/.test(at.name);
-  const fillsMain = tag.parent?.name === 'main' && length > 0.9 * wordCount(textOf(tag.parent));
+  const fillsMain =
+    tag.parent?.name === 'main' &&
+    tag.parent.children.length < 20 &&
+    length > 0.9 * wordCount(textOf(tag.parent));
   return isLandmark(tag) || (!isChrome(tag) && (fillsMain || find(tag, isLandmark) !== undefined));
 }
 

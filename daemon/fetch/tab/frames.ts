@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
+import { Deadline } from '../deadline.ts';
 import { absolute } from '../page/address.ts';
 import type { PageSource } from '../page/document.ts';
-import { Deadline } from './deadline.ts';
 import { type Probe, probe } from './probe.ts';
 import { type Serialised, serialise } from './serialise.ts';
 import { inPage, type Tab } from './tab.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Deadline } from '../deadline.ts';
 import { PLACEHOLDER } from '../page/barrier.ts';
-import type { Deadline } from './deadline.ts';
 import type { Frames } from './frames.ts';
 import type { Probe } from './probe.ts';
 import type { Traffic } from './traffic.ts';

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { FetchFailure } from '../answer.ts';
+import { Deadline } from '../deadline.ts';
 import type { Connection } from './connection.ts';
-import { Deadline } from './deadline.ts';
 import { watchTimers } from './probe.ts';
 
 type Events = ProtocolMapping.Events;

@@ -67,8 +67,9 @@ class BlockReader {
       tag.name === 'a' && tag.attrs.href !== '#' ? absolute(tag.attrs.href, this.#base) : undefined;
     const style = href ? { ...outer, anchor: { href } } : styleOf(tag, outer);
     separate();
-    if (href && find(tag, isBlock)) {
-      for (const block of nameCard(tag, readBlocks(tag.children, this.#base, style))) this.#add(block);
+    if (href && !outer.anchor && find(tag, isBlock)) {
+      for (const block of nameCard(tag, style.anchor, readBlocks(tag.children, this.#base, style)))
+        this.#add(block);
     } else if (tag.name === 'img') {
       const image = imageAddress(tag, this.#base);
       if (image) this.#line.push({ anchor: style.anchor, image, text: collapse(tag.attrs.alt ?? '').trim() });

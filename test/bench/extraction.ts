@@ -1,0 +1,135 @@
+// Measures extraction on the WCXB pages. With --tab, each page also goes through a browser, as in `fetch`.
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { Readability } from '@mozilla/readability';
+import { Defuddle } from 'defuddle/node';
+import { parseHTML } from 'linkedom';
+import { extractPage } from '../../daemon/fetch/extract.ts';
+import { Fetcher } from '../../daemon/fetch/fetcher.ts';
+import { corpus } from '../support/corpora.ts';
+import { startDebugBrowser } from '../support/debug-browser.ts';
+
+const { dir, absent } = corpus('wcxb');
+if (absent) process.exit(0);
+
+const seen = new Map<string, number>();
+const pages = readdirSync(join(dir, 'ground-truth'))
+  .sort()
+  .map((file) => {
+    const labels = JSON.parse(readFileSync(join(dir, 'ground-truth', file), 'utf8'));
+    const type = labels._internal.page_type.primary;
+    seen.set(type, (seen.get(type) ?? 0) + 1);
+    return {
+      url: labels.url,
+      type,
+      // The rules were tuned on the other pages.
+      isHeldOut: seen.get(type) % 3 === 0,
+      reference: labels.ground_truth.main_content,
+      html: gunzipSync(readFileSync(join(dir, 'html', file.replace('.json', '.html.gz')))).toString(),
+    };
+  });
+
+function overlap(text: string, reference: string) {
+  const [got, wanted] = [text, reference].map((one) => one.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? []);
+  const left = new Map<string, number>();
+  for (const word of wanted) left.set(word, (left.get(word) ?? 0) + 1);
+  const shared = got.filter((word) => left.get(word) > 0 && left.set(word, left.get(word) - 1)).length;
+  if (shared === 0) return { precision: 0, recall: 0, f1: 0 };
+  return {
+    precision: shared / got.length,
+    recall: shared / wanted.length,
+    f1: (2 * shared) / (got.length + wanted.length),
+  };
+}
+
+const ours =
+  (options, prepare = (html: string) => html) =>
+  ({ url, html }) => {
+    const { content, barrier } = extractPage({ url, html: prepare(html) }, { format: 'text', ...options });
+    return barrier ? '' : content.replace(/\]\((?:[^\s()]|\([^\s()]*\))*\)/g, ']');
+  };
+const strip = (html: string) => html.replace(/<(script|style)\b[\s\S]*?<\/\1>/gi, '');
+// The peers' HTML becomes text in the same way as ours.
+const asText = (url: string, html = '') => extractPage({ url, html }, { format: 'text' }).content;
+
+const extractors = {
+  '--main': ours({ main: true }),
+  '--main, as Markdown less URLs': ours({ main: true, format: 'markdown' }),
+  '--main, no scripts or styles': ours({ main: true }, strip),
+  default: ours({}),
+  defuddle: async ({ url, html }) =>
+    asText(url, (await Defuddle(parseHTML(html).document, url, { useAsync: false })).content),
+  Readability: ({ url, html }) => asText(url, new Readability(parseHTML(html).document).parse()?.content),
+};
+
+async function measure(extract) {
+  const scores = [];
+  for (const page of pages) scores.push({ ...page, ...overlap(await extract(page), page.reference) });
+  const mean = (key: string, some = scores) =>
+    (some.reduce((sum, one) => sum + one[key], 0) / some.length).toFixed(3);
+  const recalled = scores.filter(({ recall }) => recall >= 0.8).length;
+  return {
+    precision: mean('precision'),
+    recall: mean('recall'),
+    F1: mean('f1'),
+    'F1 held out': mean(
+      'f1',
+      scores.filter(({ isHeldOut }) => isHeldOut),
+    ),
+    'recall ≥ 0.8': `${recalled}/${scores.length} (${((100 * recalled) / scores.length).toFixed(1)}%)`,
+    types: Object.fromEntries(
+      [...seen.keys()].map((type) => [
+        type,
+        mean(
+          'f1',
+          scores.filter((one) => one.type === type),
+        ),
+      ]),
+    ),
+  };
+}
+
+async function measureInTab() {
+  process.env.TABWITNESS_TEST_SCRATCH = mkdtempSync(join(tmpdir(), 'tw-bench-'));
+  // The pages point at live hosts: this policy stops their scripts, and the browser resolves only loopback.
+  const policy = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'";
+  const server = createServer((request, response) => {
+    response.writeHead(200, {
+      'content-type': 'text/html; charset=utf-8',
+      'content-security-policy': policy,
+    });
+    response.end(pages[Number(request.url.slice(1))]?.html);
+  });
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const browser = await startDebugBrowser();
+  const fetcher = await Fetcher.connect(browser.socketUrl);
+  const inTab = (main: boolean) => async (page) => {
+    const answer = await fetcher.fetch(`http://127.0.0.1:${server.address().port}/${pages.indexOf(page)}`, {
+      main,
+      format: 'text',
+    });
+    if (answer.reason) console.error(`${page.url}: ${answer.reason}`);
+    return answer.content;
+  };
+  const rows = {
+    '--main, in a tab': await measure(inTab(true)),
+    'default, in a tab': await measure(inTab(false)),
+  };
+  await fetcher.close();
+  await browser.stop();
+  server.close();
+  rmSync(process.env.TABWITNESS_TEST_SCRATCH, { recursive: true, force: true, maxRetries: 5 });
+  return rows;
+}
+
+const rows = process.argv.includes('--tab') ? await measureInTab() : {};
+for (const [name, extract] of Object.entries(extractors)) rows[name] = await measure(extract);
+
+console.table(rows, ['precision', 'recall', 'F1', 'F1 held out', 'recall ≥ 0.8']);
+console.log(
+  'Targets: F1 of 0.80 for --main; recall ≥ 0.8 on 94% of the pages for the default.\n\nF1 by page type:',
+);
+console.table(Object.fromEntries(Object.entries(rows).map(([name, { types }]) => [name, types])));
