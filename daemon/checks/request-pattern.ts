@@ -17,7 +17,7 @@ const Method = z
   .string()
   .trim()
   .toUpperCase()
-  .regex(/^[A-Z-]+$/, 'must be one method, such as POST; leave it out to match any');
+  .regex(/^[A-Za-z-]+$/, 'must be one method, such as POST; leave it out to match any');
 
 /** A method and a URL pattern, with more fields. Text such as `POST https://a.example/pay` gives the two. */
 export function requestPattern<Shape extends z.ZodRawShape>(more: Shape) {
