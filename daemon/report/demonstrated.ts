@@ -12,16 +12,6 @@ export type Demonstration =
   | 'not_declared'
   | 'no_data';
 
-export const DEMONSTRATION_NAMES: Record<Demonstration, string> = {
-  demonstrated: 'yes',
-  not_demonstrated: 'no',
-  only_in_rehearsal: 'no: passed only in a rehearsal',
-  only_with_help: 'no: passed only with help',
-  only_in_our_browser: "no: not in the product's own browser",
-  not_declared: "can't do this",
-  no_data: 'no data',
-};
-
 export interface CapabilityFigures {
   capability: Capability;
   declared: boolean;

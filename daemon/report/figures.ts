@@ -1,8 +1,9 @@
 import type { Label, Outcome } from '../../shared/evidence/verdict.ts';
 import type { RunFile } from '../store/run-file.ts';
+import { byTask } from './by-task.ts';
 import { type CapabilityFigures, capabilityFigures } from './demonstrated.ts';
 import { type Times, timesOf } from './statistics.ts';
-import { byTask, STANDINGS, type Standing, standingOf, type Tally, tally } from './tally.ts';
+import { STANDINGS, type Standing, standingOf, type Tally, tally } from './tally.ts';
 
 export interface Counted {
   task_id: string;

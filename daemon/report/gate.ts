@@ -1,9 +1,10 @@
 import { GateError, InputError } from '../errors.ts';
 import type { RunFile } from '../store/run-file.ts';
 import { countOutcomes } from '../store/summary.ts';
+import { byTask } from './by-task.ts';
 import type { Counted } from './figures.ts';
 import { checkedResults, type Results } from './results.ts';
-import { byTask, standingOf, tally } from './tally.ts';
+import { standingOf, tally } from './tally.ts';
 import { describeTally, formatPercent, listOutcomes, listSome, oneLine, plural } from './wording.ts';
 
 export interface GateOptions {

@@ -1,10 +1,10 @@
 import { OUTCOMES, type Outcome } from '../../shared/evidence/verdict.ts';
 import type { Counts } from '../store/summary.ts';
 import type { Comparison } from './comparison.ts';
-import { DEMONSTRATION_NAMES } from './demonstrated.ts';
 import type { Report, ReportedAttempt, RunReport } from './report.ts';
 import type { Tally } from './tally.ts';
 import {
+  DEMONSTRATION_NAMES,
   formatInterval,
   formatPercent,
   formatTime,

@@ -1,6 +1,8 @@
-import { type Label, OUTCOMES, type Outcome } from '../../shared/evidence/verdict.ts';
+import { OUTCOMES } from '../../shared/evidence/outcomes.ts';
+import type { Label, Outcome } from '../../shared/evidence/verdict.ts';
 import { formatDuration } from '../../shared/format-duration.ts';
 import type { Counts } from '../store/summary.ts';
+import type { Demonstration } from './demonstrated.ts';
 import type { Standing, Tally } from './tally.ts';
 
 export const NO_DATA = 'no data';
@@ -19,6 +21,16 @@ export const STANDING_NAMES: Record<Standing, string> = {
   helped: 'Helped by a person',
   stand_in: 'Helped by a scripted stand-in',
   run_apart: 'Run apart',
+};
+
+export const DEMONSTRATION_NAMES: Record<Demonstration, string> = {
+  demonstrated: 'yes',
+  not_demonstrated: 'no',
+  only_in_rehearsal: 'no: passed only in a rehearsal',
+  only_with_help: 'no: passed only with help',
+  only_in_our_browser: "no: not in the product's own browser",
+  not_declared: "can't do this",
+  no_data: 'no data',
 };
 
 export const LABEL_NAMES: Record<Label, string> = {

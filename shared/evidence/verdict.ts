@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { BrowserKind, Capture } from './attempt-events.ts';
+import { OUTCOMES } from './outcomes.ts';
 
-export const OUTCOMES = ['passed', 'failed', 'unsupported', 'unknown', 'stopped', 'unstarted'] as const;
+export { OUTCOMES };
 export const Outcome = z.enum(OUTCOMES);
 export type Outcome = z.infer<typeof Outcome>;
 

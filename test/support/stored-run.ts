@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { Product } from '../../daemon/run/product.ts';
 import { loadSuite, saveVerdict, scoreAttempt } from '../../daemon/run/score.ts';
@@ -48,7 +49,7 @@ export async function storedRun(tasks, options = {}) {
   const repeat = ids.length > 0 ? attemptsOf(ids[0]).length : 1;
   const run = RunFolder.create(dir ?? join(scratchDir(), 'run'), {
     format: 1,
-    id: `run-${hashJson([tasks, options]).slice(0, 8)}`,
+    id: randomUUID(),
     created: '2030-01-02T03:04:05.000Z',
     suite: 'errands',
     rehearsal: false,
@@ -100,4 +101,31 @@ export async function writeAttempt(run, entry, { outcome, ms = 1000, reply, help
   append(ms, { type: 'ended', how: ENDINGS[outcome] ?? 'finished' });
   const { task_id, repeat } = entry;
   await writer.seal({ task_id, repeat, task_sha256: run.task(task_id).sha256 });
+}
+
+export function pageEvent(t, title, { dom = `<h1>${title}</h1>`, screenshot, ...rest } = {}) {
+  return {
+    ...{ t, type: 'page', tab: 'tab-1', trigger: 'navigation', url: 'http://shop.test/', title },
+    viewport: { width: 1280, height: 720, scale: 1 },
+    dom: text(dom),
+    text: text(`The text of ${title}`),
+    screenshot: screenshot
+      ? { content: { base64: screenshot.toString('base64') } }
+      : { missing: 'the tab was hidden' },
+    ...rest,
+  };
+}
+
+export function requestEvent(
+  t,
+  method,
+  url,
+  { status = 200, body, answer = '', headers = [], ...rest } = {},
+) {
+  return {
+    ...{ t, type: 'request', tab: 'tab-1', id: `${t} ${url}`, seen_by: 'debugger', resource: 'fetch' },
+    ...{ from: 'top_frame', method, url, headers, body: body && text(body), duration_ms: 12 },
+    response: { status, status_text: '', headers, mime_type: 'text/plain', body: text(answer) },
+    ...rest,
+  };
 }

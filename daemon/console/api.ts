@@ -1,0 +1,109 @@
+import { resolve } from 'node:path';
+import { type Context, Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { z } from 'zod';
+import type { Event } from '../../shared/evidence/event.ts';
+import { InputError, OperatorError } from '../errors.ts';
+import { checkShape } from '../input/check-shape.ts';
+import { toHtml } from '../report/formats/html.ts';
+import { buildReport } from '../report/report.ts';
+import { checkedResults } from '../report/results.ts';
+import { readRunFile } from '../store/run-file.ts';
+import { type ConsoleHost, StartRequest } from './host.ts';
+import { rememberRun, runKey } from './known-runs.ts';
+import { addReview, reviewView } from './review.ts';
+import { found, Shelf } from './shelf.ts';
+import { partsOf, type ShownAttempt } from './shown-attempt.ts';
+import type { WaitingTakeover } from './views.ts';
+
+const ATTEMPT = '/runs/:run/attempts/:attempt';
+const EVENT = `${ATTEMPT}/events/:seq`;
+
+/** Captured bytes leave here only as JSON, a JPEG or a download: never as a page of this origin. */
+export function consoleApi(host: ConsoleHost): Hono {
+  const shelf = new Shelf(host);
+  const attemptOf = (c: Context): Promise<ShownAttempt> =>
+    shelf.attempt(c.req.param('run') ?? '', c.req.param('attempt') ?? '');
+  const eventOf = async (c: Context): Promise<{ attempt: ShownAttempt; event: Event }> => {
+    const seq = Number(c.req.param('seq'));
+    const attempt = await shelf.attemptHolding(c.req.param('run') ?? '', c.req.param('attempt') ?? '', seq);
+    return { attempt, event: found(attempt.event(seq), 'event') };
+  };
+
+  return new Hono()
+    .use(async (c, next) => {
+      c.header('Content-Security-Policy', "sandbox; default-src 'none'; style-src 'unsafe-inline'");
+      c.header('X-Content-Type-Options', 'nosniff');
+      c.header('Cache-Control', 'no-store');
+      await next();
+    })
+    .onError((error, c) => {
+      if (error instanceof HTTPException) return c.json({ error: error.message }, error.status);
+      return c.json({ error: error.message }, error instanceof OperatorError ? 400 : 500);
+    })
+    .get('/choices', (c) => c.json(host.choices()))
+    .get('/takeovers', (c) =>
+      c.json(
+        host.takeovers().map(({ runDir, ...rest }): WaitingTakeover => ({ ...rest, run: runKey(runDir) })),
+      ),
+    )
+    .get('/runs', async (c) => c.json(await shelf.list()))
+    .post('/runs', async (c) => {
+      const dir = await host.start(checkShape(StartRequest, await bodyOf(c), ''));
+      return c.json({ key: rememberRun(host.home, dir) });
+    })
+    .post('/folders', async (c) => {
+      const dir = resolve(checkShape(z.object({ dir: z.string().trim() }), await bodyOf(c), '').dir);
+      readRunFile(dir);
+      return c.json({ key: rememberRun(host.home, dir) });
+    })
+    .get('/report', async (c) => {
+      const runs = found(c.req.queries('run'), 'run').map((key) => shelf.run(key));
+      if (runs.some((run) => run.head().running))
+        throw new InputError('A run has a report once it has ended.');
+      return c.html(toHtml(buildReport(await Promise.all(runs.map(({ dir }) => checkedResults(dir))))));
+    })
+    .get('/runs/:run', async (c) => c.json(await shelf.run(c.req.param('run')).view()))
+    .post('/runs/:run/stop', async (c) => {
+      await bodyOf(c);
+      host.stop(shelf.run(c.req.param('run')).dir);
+      return c.json({});
+    })
+    .get(ATTEMPT, async (c) => c.json((await attemptOf(c)).view()))
+    .get(`${ATTEMPT}/review`, async (c) => c.json(await reviewView(await attemptOf(c))))
+    .post(`${ATTEMPT}/review`, async (c) => {
+      const given = await bodyOf(c);
+      await addReview(await attemptOf(c), given);
+      return c.json({});
+    })
+    .get(EVENT, async (c) => {
+      const { attempt, event } = await eventOf(c);
+      return c.json(attempt.eventView(event));
+    })
+    .get(`${EVENT}/dom`, async (c) => {
+      const { attempt, event } = await eventOf(c);
+      return c.json({ html: event.type === 'page' ? attempt.snapshot(event) : undefined });
+    })
+    .get(`${EVENT}/screenshot`, async (c) => {
+      const { attempt, event } = await eventOf(c);
+      const bytes = found(event.type === 'page' ? attempt.bytes(event.screenshot) : undefined, 'screenshot');
+      return c.body(new Uint8Array(bytes), 200, { 'Content-Type': 'image/jpeg' });
+    })
+    .get(`${EVENT}/:part{(?:body|response|text)}`, async (c) => {
+      const { attempt, event } = await eventOf(c);
+      const part = c.req.param('part');
+      const bytes = attempt.bytes(new Map(Object.entries(partsOf(event))).get(part));
+      return c.body(new Uint8Array(found(bytes, 'body')), 200, {
+        'Content-Type': 'application/octet-stream',
+        'Content-Disposition': `attachment; filename="event-${event.seq}-${part}"`,
+      });
+    });
+}
+
+/** Another site's form can't send JSON, so asking for it keeps such forms out even behind a cookie. */
+async function bodyOf(c: Context): Promise<unknown> {
+  const isJson = c.req.header('Content-Type')?.startsWith('application/json');
+  const body: unknown = isJson ? await c.req.json().catch(() => undefined) : undefined;
+  if (body === undefined) throw new InputError('The request must be JSON.');
+  return body;
+}

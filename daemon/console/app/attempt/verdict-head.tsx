@@ -1,0 +1,70 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { formatDuration } from '../../../../shared/format-duration.ts';
+import type { AttemptHead } from '../../views.ts';
+import { formatDate } from '../format.ts';
+import { Link, useTitle } from '../navigation.tsx';
+import { Labels, OutcomePill } from '../parts/outcome.tsx';
+
+/** Which attempt this is, and its verdict in a sentence. The children are its actions. */
+export function VerdictHead({
+  attempt,
+  children,
+}: {
+  attempt: AttemptHead;
+  children?: ComponentChildren;
+}): JSX.Element {
+  const { run, verdict, running, damage, reviews } = attempt;
+  const { task_id, repeat, browser, capture, duration_ms, scorer } = verdict;
+  useTitle(`${task_id} · ${run.product}`);
+  const facts = [
+    run.settings.repeat > 1 && `repeat ${repeat} of ${run.settings.repeat}`,
+    duration_ms !== undefined && `took ${formatDuration(duration_ms)}`,
+    browser && `browser: ${browser.kind}${browser.version ? `, ${browser.version}` : ''}`,
+    capture && `capture: ${capture}`,
+    `scorer: ${scorer.suite} ${scorer.version}`,
+  ].filter(Boolean);
+  const notes = [
+    ...verdict.notes,
+    ...reviews.map(
+      ({ reviewer, decision, note, at }) =>
+        `Review by ${reviewer}, ${formatDate(at)}: ${decision}. ${note ?? ''}`,
+    ),
+  ];
+  return (
+    <header class="verdict">
+      <nav class="crumbs" aria-label="Breadcrumbs">
+        <Link href="/">Runs</Link>
+        <Link href={`/runs/${run.key}`}>
+          {run.product} on {run.suite}
+        </Link>
+      </nav>
+      <div class="heading">
+        <h1>
+          {task_id} <OutcomePill outcome={running ? 'running' : verdict.outcome} />
+          <Labels labels={verdict.labels} />
+        </h1>
+        {children}
+      </div>
+      <p class="sentence">
+        {running ? 'The attempt is under way. It gets a verdict when it ends.' : verdict.reason}
+      </p>
+      <p class="facts">
+        {facts.map((fact) => (
+          <span key={fact}>{fact}</span>
+        ))}
+      </p>
+      {notes.length > 0 && (
+        <ul class="notes small">
+          {notes.map((note) => (
+            <li key={note}>{note}</li>
+          ))}
+        </ul>
+      )}
+      {damage && (
+        <p class="notice unknown" role="alert">
+          This attempt is damaged: {damage}. What can still be read is shown, and proves nothing.
+        </p>
+      )}
+    </header>
+  );
+}

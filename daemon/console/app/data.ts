@@ -1,0 +1,72 @@
+import { useEffect, useState } from 'preact/hooks';
+import { messageOf } from '../../../shared/message-of.ts';
+import { API } from '../views.ts';
+
+export interface Data<T> {
+  value?: T;
+  error?: string;
+}
+
+const POLL_MS = 1000;
+/** A view that is slow to make is asked for less often, so that watching a run does not slow it. */
+const REST_PER_MS_WORKED = 5;
+
+/** Loads from the daemon, and again and again for as long as `isLive` says so. */
+export function useData<T>(path: string, isLive: (value: T) => boolean = () => false): Data<T> {
+  const [data, setData] = useState<Data<T> & { path?: string }>({});
+  useEffect(() => {
+    const leaving = new AbortController();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const load = async (last?: T): Promise<void> => {
+      const began = performance.now();
+      const next: Data<T> = await call<T>(path, { signal: leaving.signal }).then(
+        (value) => ({ value }),
+        (error) => ({ value: last, error: messageOf(error) }),
+      );
+      if (leaving.signal.aborted) return;
+      setData({ ...next, path });
+      if (next.value === undefined || !isLive(next.value)) return;
+      const rest = Math.max(POLL_MS, (performance.now() - began) * REST_PER_MS_WORKED);
+      timer = setTimeout(() => load(next.value), rest);
+    };
+    load();
+    return () => {
+      leaving.abort();
+      clearTimeout(timer);
+    };
+  }, [path]);
+  return data.path === path ? data : {};
+}
+
+export interface Action {
+  busy: boolean;
+  error?: string;
+  /** Resolves with the answer, or with nothing once `error` says why. */
+  send<T = object>(path: string, body: object): Promise<T | undefined>;
+}
+
+export function useAction(): Action {
+  const [state, setState] = useState<Omit<Action, 'send'>>({ busy: false });
+  const send = async <T>(path: string, body: object): Promise<T | undefined> => {
+    setState({ busy: true });
+    try {
+      const headers = { 'Content-Type': 'application/json' };
+      const answer = await call<T>(path, { method: 'POST', headers, body: JSON.stringify(body) });
+      setState({ busy: false });
+      return answer;
+    } catch (error) {
+      setState({ busy: false, error: messageOf(error) });
+      return undefined;
+    }
+  };
+  return { ...state, send };
+}
+
+async function call<T>(path: string, init: RequestInit): Promise<T> {
+  const response = await fetch(API + path, init).catch(() => {
+    throw new Error('The daemon does not answer. Is "tabwitness serve" still running?');
+  });
+  if (response.ok) return response.json();
+  const isJson = response.headers.get('Content-Type')?.includes('json');
+  throw new Error(isJson ? (await response.json()).error : await response.text());
+}

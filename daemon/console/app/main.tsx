@@ -1,0 +1,47 @@
+import { type JSX, render } from 'preact';
+import type { WaitingTakeover } from '../views.ts';
+import { AttemptPage } from './attempt/attempt-page.tsx';
+import { useData } from './data.ts';
+import { Link, useAddress } from './navigation.tsx';
+import { Icon } from './parts/icon.tsx';
+import { NextReview, ReviewPage } from './review/review-page.tsx';
+import { RunPage } from './runs/run-page.tsx';
+import { RunsPage } from './runs/runs-page.tsx';
+import { StartPage } from './runs/start-page.tsx';
+import { TakeoversPage } from './runs/takeovers-page.tsx';
+
+function Console(): JSX.Element {
+  const { pathname } = useAddress();
+  const takeovers = useData<WaitingTakeover[]>('/takeovers', () => true);
+  const waiting = takeovers.value?.filter(({ held }) => !held).length ?? 0;
+  const [section, run, view, attempt] = pathname.split('/').slice(1);
+
+  const page = (): JSX.Element => {
+    if (section === 'new') return <StartPage />;
+    if (section === 'takeovers') return <TakeoversPage takeovers={takeovers} />;
+    if (!run) return <RunsPage />;
+    if (view === 'review')
+      return attempt ? <ReviewPage run={run} name={attempt} /> : <NextReview run={run} />;
+    return attempt ? <AttemptPage run={run} name={attempt} /> : <RunPage run={run} />;
+  };
+  return (
+    <>
+      <header class="top">
+        <Link href="/" class="brand">
+          <Icon name="logo" /> Tabwitness
+        </Link>
+        <nav aria-label="Console">
+          <Link href="/" current={section !== 'takeovers'}>
+            Runs
+          </Link>
+          <Link href="/takeovers" current={section === 'takeovers'}>
+            Takeovers {waiting > 0 && <span class="count">{waiting}</span>}
+          </Link>
+        </nav>
+      </header>
+      <main key={pathname}>{page()}</main>
+    </>
+  );
+}
+
+render(<Console />, document.body);

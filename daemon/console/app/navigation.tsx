@@ -1,0 +1,81 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+
+/** The address is the state of every view, so that each has its own URL. */
+export function useAddress(): URL {
+  const [, setHref] = useState(location.href);
+  useLayoutEffect(() => {
+    const update = (): void => setHref(location.href);
+    addEventListener('popstate', update);
+    return () => removeEventListener('popstate', update);
+  }, []);
+  return new URL(location.href);
+}
+
+export function navigate(href: string, { replace = false } = {}): void {
+  const isNewPage = new URL(href, location.href).pathname !== location.pathname;
+  history[replace ? 'replaceState' : 'pushState'](null, '', href);
+  dispatchEvent(new PopStateEvent('popstate'));
+  if (isNewPage) scrollTo(0, 0);
+}
+
+/** This page's address with some of its query changed. */
+export function withQuery(changes: Record<string, string | number | undefined>): string {
+  const url = new URL(location.href);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === undefined || value === '') url.searchParams.delete(name);
+    else url.searchParams.set(name, String(value));
+  }
+  return url.pathname + url.search;
+}
+
+export function useTitle(title: string): void {
+  useEffect(() => {
+    document.title = `${title} · Tabwitness`;
+  }, [title]);
+}
+
+/** Single-key shortcuts, which rest while the operator types. */
+export function useKeys(actions: Record<string, () => void>): void {
+  useLayoutEffect(() => {
+    const onKey = (event: KeyboardEvent): void => {
+      const isTyping = event.target instanceof Element && event.target.matches('input, textarea, select');
+      const action = actions[event.key];
+      if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+      event.preventDefault();
+      action();
+    };
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  });
+}
+
+interface LinkProps {
+  href: string;
+  class?: string;
+  title?: string;
+  style?: Record<string, string>;
+  current?: boolean;
+  /** The Tab key passes over it: there is another way to the same place. */
+  skipped?: boolean;
+  children?: ComponentChildren;
+}
+
+export function Link({ current, skipped, children, ...anchor }: LinkProps): JSX.Element {
+  const follow = (event: MouseEvent): void => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    navigate(anchor.href);
+  };
+  return (
+    <a
+      {...anchor}
+      href={anchor.href}
+      aria-current={current || undefined}
+      tabIndex={skipped ? -1 : undefined}
+      onClick={follow}
+    >
+      {children}
+    </a>
+  );
+}

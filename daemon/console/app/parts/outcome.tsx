@@ -1,0 +1,35 @@
+import type { JSX } from 'preact';
+import { OUTCOMES } from '../../../../shared/evidence/outcomes.ts';
+import type { Label, Outcome } from '../../../../shared/evidence/verdict.ts';
+import { LABEL_NAMES, listOutcomes, OUTCOME_MEANINGS } from '../../../report/wording.ts';
+import type { Counts } from '../../../store/summary.ts';
+
+export function OutcomePill({ outcome }: { outcome: Outcome | 'running' }): JSX.Element {
+  return (
+    <span class={`outcome ${outcome}`} title={outcome === 'running' ? undefined : OUTCOME_MEANINGS[outcome]}>
+      {outcome}
+    </span>
+  );
+}
+
+export function OutcomeBar({ counts }: { counts: Counts }): JSX.Element {
+  return (
+    <div class="bar" role="img" aria-label={listOutcomes(counts)}>
+      {OUTCOMES.filter((outcome) => counts[outcome] > 0).map((outcome) => (
+        <span key={outcome} class={outcome} style={{ flex: counts[outcome] }} />
+      ))}
+    </div>
+  );
+}
+
+export function Labels({ labels }: { labels: readonly Label[] }): JSX.Element {
+  return (
+    <>
+      {labels.map((label) => (
+        <span key={label} class="label">
+          {LABEL_NAMES[label]}
+        </span>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,151 @@
+import type { JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Review } from '../../../../shared/evidence/verdict.ts';
+import { API, type EventRow, type ReviewView, type RunView } from '../../views.ts';
+import { EventBody } from '../attempt/body-text.tsx';
+import { RequestDetails, RequestLine } from '../attempt/network-view.tsx';
+import { VerdictHead } from '../attempt/verdict-head.tsx';
+import { useAction, useData } from '../data.ts';
+import { formatClock } from '../format.ts';
+import { Link, navigate, useKeys } from '../navigation.tsx';
+import { Loaded, Problem } from '../parts/loaded.tsx';
+
+/** Leads on to the first attempt of a run that awaits a review. */
+export function NextReview({ run }: { run: string }): JSX.Element {
+  const data = useData<RunView>(`/runs/${run}`, (view) => view.run.running);
+  const next = data.value?.attempts.find((attempt) => attempt.needs_review)?.name;
+  useEffect(() => {
+    if (next) navigate(`/runs/${run}/review/${next}`, { replace: true });
+  }, [next]);
+  return (
+    <div class="column">
+      <Loaded data={data}>
+        {() =>
+          !next && (
+            <p class="panel empty">
+              No attempt awaits a review. <Link href={`/runs/${run}`}>Back to the run</Link>
+            </p>
+          )
+        }
+      </Loaded>
+    </div>
+  );
+}
+
+export function ReviewPage({ run, name }: { run: string; name: string }): JSX.Element {
+  const path = `/runs/${run}/attempts/${name}`;
+  return (
+    <div class="attempt review">
+      <Loaded data={useData<ReviewView>(`${path}/review`)}>
+        {(view) => (
+          <>
+            <VerdictHead attempt={view}>
+              <span class="soft">{view.waiting.length} to review</span>
+              <Link class="button" href={path}>
+                All the evidence
+              </Link>
+            </VerdictHead>
+            {view.reviewable ? (
+              <Decide view={view} path={path} />
+            ) : (
+              <p class="notice unknown">This attempt awaits no review.</p>
+            )}
+            <div class="review-body">
+              <div class="panel reading">
+                <h3>Prompt</h3>
+                <pre>{view.prompt}</pre>
+                <h3>
+                  Reply <span class="soft">is a claim, not evidence</span>
+                </h3>
+                {view.reply ? <EventBody path={`${path}/events/${view.reply}`} /> : <p class="soft">None.</p>}
+                <h3>Cart requests</h3>
+                {view.cart_requests.map((request) => (
+                  <CartRequest key={request.seq} path={path} request={request} />
+                ))}
+                {view.cart_requests.length === 0 && (
+                  <p class="soft">No request names a cart, a basket or a bag.</p>
+                )}
+              </div>
+              <Screens view={view} path={path} />
+            </div>
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}
+
+function CartRequest({ path, request }: { path: string; request: EventRow }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary class="line">
+        <RequestLine request={request} />
+      </summary>
+      {isOpen && <RequestDetails path={`${path}/events/${request.seq}`} />}
+    </details>
+  );
+}
+
+function Screens({ view: { screens }, path }: { view: ReviewView; path: string }): JSX.Element {
+  return (
+    <section class="screens" aria-label="Final screens, the last one first">
+      {screens.map(({ seq, t, url, title, has_screenshot }) => (
+        <Link key={seq} class="panel" href={`${path}?event=${seq}${has_screenshot ? '' : '&view=dom'}`}>
+          <span class="address">
+            <time>{formatClock(t)}</time> <span class="url">{url}</span>
+          </span>
+          {has_screenshot ? (
+            <img src={`${API}${path}/events/${seq}/screenshot`} alt={`Screenshot of ${title}`} />
+          ) : (
+            <p class="empty">No screenshot. Open its DOM.</p>
+          )}
+        </Link>
+      ))}
+      {screens.length === 0 && <p class="panel empty">No page was ever shown.</p>}
+    </section>
+  );
+}
+
+const DECISIONS = [
+  { key: 'a', decision: 'accept', label: 'Accept', tone: 'passed' },
+  { key: 'r', decision: 'reject', label: 'Reject', tone: 'failed' },
+  { key: 'u', decision: 'unknown', label: 'Leave unknown', tone: 'unknown' },
+] as const;
+
+const REVIEWER_KEY = 'reviewer';
+
+function Decide({ view, path }: { view: ReviewView; path: string }): JSX.Element {
+  const { send, busy, error } = useAction();
+  const reviewer = useRef<HTMLInputElement>(null);
+  const note = useRef<HTMLInputElement>(null);
+  const decide = async (decision: Review['decision']): Promise<void> => {
+    if (busy || !reviewer.current?.reportValidity()) return;
+    localStorage.setItem(REVIEWER_KEY, reviewer.current.value);
+    const review = { decision, reviewer: reviewer.current.value, note: note.current?.value || undefined };
+    if (await send(`${path}/review`, review)) navigate(`/runs/${view.run.key}/review`);
+  };
+  useKeys(Object.fromEntries(DECISIONS.map(({ key, decision }) => [key, () => decide(decision)])));
+  const leave = (event: KeyboardEvent & { currentTarget: HTMLInputElement }): void => {
+    if (event.key === 'Enter' || event.key === 'Escape') event.currentTarget.blur();
+  };
+  return (
+    <section class="panel decide" aria-label="Your review">
+      <input
+        ref={reviewer}
+        required
+        aria-label="Your name"
+        placeholder="Your name"
+        defaultValue={localStorage.getItem(REVIEWER_KEY) ?? ''}
+        onKeyDown={leave}
+      />
+      <input ref={note} class="note" aria-label="Note" placeholder="A note (optional)" onKeyDown={leave} />
+      {DECISIONS.map(({ key, decision, label, tone }) => (
+        <button key={key} type="button" class={tone} disabled={busy} onClick={() => decide(decision)}>
+          {label} <kbd>{key}</kbd>
+        </button>
+      ))}
+      <Problem text={error} />
+    </section>
+  );
+}

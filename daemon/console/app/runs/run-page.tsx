@@ -1,0 +1,174 @@
+import type { JSX } from 'preact';
+import { OUTCOMES } from '../../../../shared/evidence/outcomes.ts';
+import type { Figures } from '../../../report/figures.ts';
+import {
+  DEMONSTRATION_NAMES,
+  formatInterval,
+  formatPercent,
+  formatTime,
+  listOutcomes,
+  passedOfPlanned,
+  plural,
+  STANDING_NAMES,
+} from '../../../report/wording.ts';
+import { API, type RunView } from '../../views.ts';
+import { useAction, useData } from '../data.ts';
+import { formatDate } from '../format.ts';
+import { Link, useAddress, useTitle, withQuery } from '../navigation.tsx';
+import { Loaded, Problem } from '../parts/loaded.tsx';
+import { Labels, OutcomeBar, OutcomePill } from '../parts/outcome.tsx';
+import { SearchBox } from '../parts/search-box.tsx';
+import { TaskTable } from './task-table.tsx';
+
+export function RunPage({ run }: { run: string }): JSX.Element {
+  const data = useData<RunView>(`/runs/${run}`, (view) => view.run.running);
+  return (
+    <div class="column">
+      <Loaded data={data}>{(view) => <Run {...view} />}</Loaded>
+    </div>
+  );
+}
+
+function Run({ run, notes, figures, attempts }: RunView): JSX.Element {
+  useTitle(`${run.product} on ${run.suite}`);
+  const stop = useAction();
+  const filter = useAddress().searchParams.get('outcome') ?? undefined;
+  const { counts } = figures.overall;
+  const unreviewed = attempts.filter((attempt) => attempt.needs_review).length;
+  const damaged = attempts.filter((attempt) => attempt.damaged).length;
+  return (
+    <>
+      <nav class="crumbs" aria-label="Breadcrumbs">
+        <Link href="/">Runs</Link>
+      </nav>
+      <div class="heading">
+        <h1>
+          {run.product} <span class="soft">on</span> {run.suite}{' '}
+          {run.running && <OutcomePill outcome="running" />}
+          <Labels labels={run.rehearsal ? ['rehearsal'] : []} />
+        </h1>
+        {unreviewed > 0 && (
+          <Link class="button primary" href={`/runs/${run.key}/review`}>
+            Review {plural(unreviewed, 'attempt')}
+          </Link>
+        )}
+        {run.running ? (
+          <button type="button" class="danger" onClick={() => stop.send(`/runs/${run.key}/stop`, {})}>
+            Stop the run
+          </button>
+        ) : (
+          <a class="button" href={`${API}/report?run=${run.key}`}>
+            Report
+          </a>
+        )}
+      </div>
+      <p class="facts">
+        <span>{formatDate(run.created)}</span>
+        <span>browser: {run.settings.browser}</span>
+        {run.settings.browser !== 'none' && <span>capture: {run.settings.capture}</span>}
+        <span>{run.dir}</span>
+      </p>
+      <Problem text={stop.error} />
+      {notes.map((note) => (
+        <p key={note} class="notice stopped">
+          {note}
+        </p>
+      ))}
+      {damaged > 0 && <p class="notice unknown">The evidence of {plural(damaged, 'attempt')} is damaged.</p>}
+      <Headline figures={figures} running={run.running} />
+      <nav class="filters" aria-label="Outcomes">
+        <Link href={withQuery({ outcome: undefined, page: undefined })} current={!filter}>
+          all <b>{counts.planned}</b>
+        </Link>
+        {OUTCOMES.map((outcome) => (
+          <Link
+            key={outcome}
+            class={outcome}
+            href={withQuery({ outcome, page: undefined })}
+            current={filter === outcome}
+          >
+            {outcome} <b>{counts[outcome]}</b>
+          </Link>
+        ))}
+        <SearchBox label="Find a task or reason" />
+      </nav>
+      <TaskTable run={run.key} attempts={attempts} outcome={filter} />
+      <Capabilities figures={figures} />
+    </>
+  );
+}
+
+function Headline({ figures, running }: { figures: Figures; running: boolean }): JSX.Element {
+  const { overall, standings, every_time, time } = figures;
+  const { counts } = overall;
+  const tile = (name: string, value: string, detail: string): JSX.Element => (
+    <div>
+      <div class="small">{name}</div>
+      <strong>{value}</strong>
+      <div class="small">{detail}</div>
+    </div>
+  );
+  const times = (name: string, { samples, median_ms, p95_ms }: Figures['time']['all']): JSX.Element =>
+    tile(
+      name,
+      formatTime(median_ms),
+      samples > 0 ? `95th percentile ${formatTime(p95_ms)}, of ${samples}` : '',
+    );
+  const rate = overall.interval
+    ? `${formatPercent(overall.pass_rate)} (95% interval ${formatInterval(overall)})`
+    : 'no data';
+  return (
+    <section class="panel headline" aria-label="Figures">
+      <div class="tiles">
+        {tile(
+          'Passed of planned',
+          passedOfPlanned(counts),
+          running ? `${counts.unstarted} still to end` : rate,
+        )}
+        {every_time && tile('Passed every time', `${every_time.passed} of ${every_time.tasks}`, 'tasks')}
+        {times('Median time, all attempts', time.all)}
+        {times('Median time, passes', time.passes)}
+      </div>
+      <OutcomeBar counts={counts} />
+      {standings.length > 0 && (
+        <p class="facts">
+          {standings.map(({ standing, counts }) => (
+            <span key={standing}>
+              {STANDING_NAMES[standing]}: {passedOfPlanned(counts)} passed
+            </span>
+          ))}
+        </p>
+      )}
+    </section>
+  );
+}
+
+function Capabilities({ figures: { capabilities } }: { figures: Figures }): JSX.Element | null {
+  if (capabilities.every(({ counts }) => counts.planned === 0)) return null;
+  return (
+    <div class="panel scrolls">
+      <table>
+        <thead>
+          <tr>
+            <th>Capability</th>
+            <th>Declared</th>
+            <th>Demonstrated</th>
+            <th>Attempts that need it</th>
+          </tr>
+        </thead>
+        <tbody>
+          {capabilities.map(({ capability, declared, demonstration, counts }) => (
+            <tr key={capability}>
+              <td>
+                <code>{capability}</code>
+              </td>
+              <td>{declared ? 'yes' : 'no'}</td>
+              <td>{DEMONSTRATION_NAMES[demonstration]}</td>
+              <td class="soft">{listOutcomes(counts) || 'none planned'}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

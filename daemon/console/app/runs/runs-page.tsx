@@ -1,0 +1,118 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { formatPercent, listOutcomes, passedOfPlanned } from '../../../report/wording.ts';
+import { API, type RunsView } from '../../views.ts';
+import { useAction, useData } from '../data.ts';
+import { formatDate } from '../format.ts';
+import { Link, navigate, useTitle } from '../navigation.tsx';
+import { Loaded, Problem } from '../parts/loaded.tsx';
+import { Labels, OutcomeBar, OutcomePill } from '../parts/outcome.tsx';
+
+export function RunsPage(): JSX.Element {
+  useTitle('Runs');
+  const data = useData<RunsView>('/runs', () => true);
+  const [chosen, setChosen] = useState<string[]>([]);
+  const toggle = (key: string): void =>
+    setChosen(chosen.includes(key) ? chosen.filter((other) => other !== key) : [...chosen, key]);
+  return (
+    <div class="column">
+      <div class="heading">
+        <h1>Runs</h1>
+        {chosen.length > 0 && (
+          <a class="button" href={`${API}/report?${chosen.map((key) => `run=${key}`).join('&')}`}>
+            {chosen.length > 1 ? `Compare ${chosen.length} runs` : 'Report'}
+          </a>
+        )}
+        <Link href="/new" class="button primary">
+          Start a run
+        </Link>
+      </div>
+      <Loaded data={data}>
+        {({ runs, unreadable }) => (
+          <>
+            <ul class="panel runs">
+              {runs.map((run) => (
+                <RunItem key={run.key} run={run} isChosen={chosen.includes(run.key)} toggle={toggle} />
+              ))}
+              {runs.length === 0 && (
+                <li class="empty">
+                  No runs yet. Start one here, or with <code>tabwitness run skills --product reference</code>.
+                </li>
+              )}
+            </ul>
+            {unreadable.map(({ dir, problem }) => (
+              <p key={dir} class="notice unknown">
+                A run can't be opened. {problem}
+              </p>
+            ))}
+          </>
+        )}
+      </Loaded>
+      <OpenFolder />
+    </div>
+  );
+}
+
+function RunItem(props: {
+  run: RunsView['runs'][number];
+  isChosen: boolean;
+  toggle(key: string): void;
+}): JSX.Element {
+  const { key, product, suite, created, rehearsal, settings, running, active, helped, tally } = props.run;
+  const { counts } = tally;
+  const ended = counts.planned - counts.unstarted;
+  return (
+    <li>
+      <input
+        type="checkbox"
+        aria-label={`Compare ${product} on ${suite}`}
+        disabled={running}
+        checked={props.isChosen}
+        onChange={() => props.toggle(key)}
+      />
+      <Link href={`/runs/${key}`}>
+        <div>
+          <strong>{product}</strong> <span class="soft">on</span> {suite}{' '}
+          {running && <OutcomePill outcome="running" />}
+          <Labels labels={rehearsal ? ['rehearsal'] : []} />
+          {helped > 0 && <span class="label">{helped} helped</span>}
+          <div class="small">
+            {formatDate(created)} · browser: {settings.browser}
+            {settings.shard && ` · shard ${settings.shard.index}/${settings.shard.count}`}
+          </div>
+        </div>
+        <div>
+          <OutcomeBar counts={counts} />
+          <div class="small">{listOutcomes(counts)}</div>
+        </div>
+        <div class="figure">
+          <strong>{running ? `${ended} of ${counts.planned}` : formatPercent(tally.pass_rate)}</strong>
+          <div class="small">
+            {running ? `ended, ${active} running` : `${passedOfPlanned(counts)} passed`}
+          </div>
+        </div>
+      </Link>
+    </li>
+  );
+}
+
+function OpenFolder(): JSX.Element {
+  const { send, error } = useAction();
+  const open = async (event: SubmitEvent & { currentTarget: HTMLFormElement }): Promise<void> => {
+    event.preventDefault();
+    const opened = await send<{ key: string }>(
+      '/folders',
+      Object.fromEntries(new FormData(event.currentTarget)),
+    );
+    if (opened) navigate(`/runs/${opened.key}`);
+  };
+  return (
+    <>
+      <form class="open-folder" onSubmit={open}>
+        <input name="dir" required aria-label="A run folder" placeholder="The path of another run folder" />
+        <button type="submit">Open</button>
+      </form>
+      <Problem text={error} />
+    </>
+  );
+}

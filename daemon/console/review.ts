@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { EventOf } from '../../shared/evidence/event.ts';
+import { Review } from '../../shared/evidence/verdict.ts';
+import { InputError } from '../errors.ts';
+import { checkShape } from '../input/check-shape.ts';
+import { writeRunReport } from '../report/write.ts';
+import { loadSuite, savedVerdict, saveVerdict, scoreAttempt } from '../run/score.ts';
+import { REVIEWS_FILE } from '../store/attempt-files.ts';
+import { appendRecord, replaceFile, toJson } from '../store/files.ts';
+import { SUMMARY_FILE, summarize, summaryRow } from '../store/summary.ts';
+import { eventRow } from './event-row.ts';
+import { frameOf, type ShownAttempt } from './shown-attempt.ts';
+import type { ReviewView } from './views.ts';
+
+const Decision = Review.omit({ at: true }).extend({
+  reviewer: z.string().trim().min(1, 'give your name'),
+});
+
+const LAST_SCREENS = 4;
+const MOST_CART_REQUESTS = 50;
+const CART = /cart|basket|\bbag\b|tobag|trolley|warenkorb|panier|carrito|cesta|carrello|winkelwagen/i;
+
+export async function reviewView(attempt: ShownAttempt): Promise<ReviewView> {
+  const pages = attempt.evidence.all('page');
+  const finals = new Map(pages.map((page) => [page.tab, page]));
+  const screens = new Set([...pages.slice(-LAST_SCREENS), ...[...finals.values()].slice(-LAST_SCREENS)]);
+  const isForCart = (request: EventOf<'request'>): boolean =>
+    !['script', 'stylesheet', 'image', 'font', 'media'].includes(request.resource) &&
+    (CART.test(request.url.replace(/^\w+:\/\/[^/]*/, '')) ||
+      CART.test(attempt.bytes(request.body)?.toString('utf8', 0, 2000) ?? ''));
+  return {
+    ...attempt.head(),
+    screens: [...screens].sort((a, b) => b.t - a.t).map((page) => ({ ...frameOf(page), url: page.url })),
+    cart_requests: attempt.evidence.requests().filter(isForCart).slice(-MOST_CART_REQUESTS).map(eventRow),
+    waiting: (await attempt.run.rows()).filter((row) => row.needs_review).map(({ name }) => name),
+  };
+}
+
+/** Appends a review beside the sealed evidence, and brings all that is derived from it up to date. */
+export async function addReview(attempt: ShownAttempt, given: unknown): Promise<void> {
+  const decision = checkShape(Decision, given, 'The review');
+  if (!attempt.head().reviewable) throw new InputError('This attempt awaits no review.');
+  const { folder } = attempt.run;
+  const suite = await loadSuite(folder.file.suite);
+  const review: Review = { at: Date.now(), ...decision };
+  appendRecord(join(folder.dir, attempt.entry.dir, REVIEWS_FILE), review);
+  saveVerdict(folder, attempt.entry, scoreAttempt(folder, suite, attempt.entry).verdict);
+  // A run that is under way writes these when it ends.
+  if (attempt.run.head().running) return;
+  const rows = folder.attempts().map((entry) => summaryRow(entry, savedVerdict(folder, suite, entry)));
+  replaceFile(join(folder.dir, SUMMARY_FILE), toJson(summarize(folder.file, rows)));
+  await writeRunReport(folder.dir);
+}

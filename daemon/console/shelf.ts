@@ -1,0 +1,64 @@
+import { HTTPException } from 'hono/http-exception';
+import { messageOf } from '../../shared/message-of.ts';
+import type { ConsoleHost } from './host.ts';
+import { knownRuns } from './known-runs.ts';
+import { ShownAttempt } from './shown-attempt.ts';
+import { ShownRun } from './shown-run.ts';
+import type { RunsView } from './views.ts';
+
+const KEPT_ATTEMPTS = 3;
+
+/** Finds the runs and attempts that URLs name, and keeps the last few attempts read. */
+export class Shelf {
+  readonly #host: ConsoleHost;
+  readonly #runs = new Map<string, ShownRun>();
+  readonly #attempts = new Map<string, ShownAttempt>();
+
+  constructor(host: ConsoleHost) {
+    this.#host = host;
+  }
+
+  async list(): Promise<RunsView> {
+    const view: RunsView = { runs: [], unreadable: [] };
+    for (const [key, dir] of knownRuns(this.#host.home)) {
+      try {
+        view.runs.push(await this.#shown(key, dir).listItem());
+      } catch (error) {
+        view.unreadable.push({ dir, problem: messageOf(error) });
+      }
+    }
+    view.runs.sort((a, b) => Number(b.running) - Number(a.running) || b.created.localeCompare(a.created));
+    return view;
+  }
+
+  run(key: string): ShownRun {
+    const dir = knownRuns(this.#host.home).get(key);
+    return this.#shown(key, found(dir, 'run'));
+  }
+
+  /** Reads the attempt anew. */
+  async attempt(key: string, name: string): Promise<ShownAttempt> {
+    const attempt = found(await ShownAttempt.read(this.run(key), name), 'attempt');
+    this.#attempts.delete(`${key}/${name}`);
+    this.#attempts.set(`${key}/${name}`, attempt);
+    for (const old of [...this.#attempts.keys()].slice(0, -KEPT_ATTEMPTS)) this.#attempts.delete(old);
+    return attempt;
+  }
+
+  /** The attempt as last read, which is enough for any event that it already held. */
+  async attemptHolding(key: string, name: string, seq: number): Promise<ShownAttempt> {
+    const kept = this.#attempts.get(`${key}/${name}`);
+    return kept?.event(seq) ? kept : this.attempt(key, name);
+  }
+
+  #shown(key: string, dir: string): ShownRun {
+    const run = this.#runs.get(key) ?? new ShownRun(dir, this.#host);
+    this.#runs.set(key, run);
+    return run;
+  }
+}
+
+export function found<T>(value: T | undefined, what: string): T {
+  if (value === undefined) throw new HTTPException(404, { message: `There is no such ${what}.` });
+  return value;
+}

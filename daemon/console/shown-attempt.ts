@@ -1,0 +1,153 @@
+import { isUtf8 } from 'node:buffer';
+import { basename } from 'node:path';
+import type { Body } from '../../shared/evidence/content.ts';
+import type { Event, EventOf } from '../../shared/evidence/event.ts';
+import { Evidence } from '../../shared/evidence/evidence.ts';
+import { loadSuite, type Scored, scoreAttempt } from '../run/score.ts';
+import { bodiesOf } from '../store/bodies.ts';
+import type { AttemptEntry } from '../store/run-folder.ts';
+import { eventRow, marksOf } from './event-row.ts';
+import { needsReview, type ShownRun } from './shown-run.ts';
+import { inertSnapshot } from './snapshot.ts';
+import type { AttemptHead, AttemptView, BodyPart, BodyView, EventView, Frame } from './views.ts';
+
+const MOST_BODY_BYTES = 200_000;
+const MOST_MESSAGES = 200;
+
+/** One attempt, read and scored from its evidence as it is now. */
+export class ShownAttempt {
+  readonly run: ShownRun;
+  readonly entry: AttemptEntry;
+  readonly evidence: Evidence;
+  readonly #scored: Scored;
+  readonly #tries: string[];
+  readonly #wasActive: boolean;
+
+  /** `name` is the folder of the attempt, or of an earlier try at it. */
+  static async read(run: ShownRun, name: string): Promise<ShownAttempt | undefined> {
+    const { folder } = run;
+    const dir = `attempts/${name}`;
+    const suite = await loadSuite(folder.file.suite);
+    const latest = folder.attempts().find((entry) => entry.dir === dir || entry.earlier.includes(dir));
+    if (!latest) return undefined;
+    const entry = { ...latest, dir };
+    const tries = [...latest.earlier, latest.dir].map((path) => basename(path));
+    return new ShownAttempt(run, entry, scoreAttempt(folder, suite, entry), tries);
+  }
+
+  private constructor(run: ShownRun, entry: AttemptEntry, scored: Scored, tries: string[]) {
+    this.run = run;
+    this.entry = entry;
+    this.evidence = scored.evidence ?? new Evidence([], () => new Uint8Array());
+    this.#scored = scored;
+    this.#tries = tries;
+    this.#wasActive = run.isActive(entry);
+    if (!this.#wasActive && entry.begun) run.note(entry, scored);
+  }
+
+  head(): AttemptHead {
+    const { evidence } = this;
+    const { verdict, damage } = this.#scored;
+    const name = basename(this.entry.dir);
+    const counts = name === this.#tries.at(-1) && !this.#wasActive && damage === undefined;
+    return {
+      run: this.run.head(),
+      name,
+      verdict,
+      running: this.#wasActive,
+      damage: this.#wasActive ? undefined : damage,
+      prompt: evidence.last('started')?.prompt,
+      reply: evidence.last('reply')?.seq,
+      reviews: evidence.reviews,
+      reviewable: counts && (needsReview(verdict) || evidence.reviews.length > 0),
+    };
+  }
+
+  view(): AttemptView {
+    const { evidence } = this;
+    const cited = new Set(this.#scored.verdict.checks.flatMap((check) => check.events));
+    const standing = new Set<Event>(evidence.requests());
+    const events = evidence.events
+      .filter(
+        (event) =>
+          cited.has(event.seq) || (event.type === 'request' ? standing.has(event) : event.type !== 'message'),
+      )
+      .map(eventRow)
+      .sort((a, b) => a.t - b.t || a.seq - b.seq);
+    return {
+      ...this.head(),
+      tries: this.#tries,
+      events,
+      frames: evidence.all('page').map(frameOf),
+      marks: marksOf(evidence, events.at(-1)?.t ?? 0),
+    };
+  }
+
+  event(seq: number): Event | undefined {
+    const { events } = this.evidence;
+    return events[seq - 1]?.seq === seq ? events[seq - 1] : events.find((event) => event.seq === seq);
+  }
+
+  eventView(event: Event): EventView {
+    const bodies = Object.entries(partsOf(event)).flatMap(([part, body]) =>
+      body ? [[part, this.#bodyView(body)]] : [],
+    );
+    const bare = structuredClone(event);
+    for (const body of bodiesOf(bare)) body.content = undefined;
+    const messages =
+      event.type === 'request'
+        ? this.evidence.all('message').filter(({ request }) => request === event.id)
+        : [];
+    return {
+      event: bare,
+      bodies: Object.fromEntries(bodies),
+      messages: messages.slice(0, MOST_MESSAGES).map(eventRow),
+    };
+  }
+
+  /** Undefined for a body that was not recorded, or whose blob is lost. */
+  bytes(body: Body | undefined): Buffer | undefined {
+    try {
+      return body?.content && Buffer.from(this.evidence.bytes(body.content));
+    } catch {
+      return undefined;
+    }
+  }
+
+  snapshot(page: EventOf<'page'>): string | undefined {
+    const dom = this.bytes(page.dom)?.toString();
+    if (dom === undefined) return undefined;
+    const responses = new Map<string, EventOf<'request'>['response']>();
+    for (const { url, response, t } of this.evidence.requests()) {
+      if (response?.status === 200 && response.body.content && t <= page.t) responses.set(url, response);
+    }
+    return inertSnapshot(dom, page.url, (url) => {
+      const response = responses.get(url);
+      const bytes = this.bytes(response?.body);
+      return response && bytes && { bytes, type: response.mime_type };
+    });
+  }
+
+  #bodyView(body: Body): BodyView {
+    const bytes = this.bytes(body);
+    if (!bytes) return { missing: body.content ? 'its file is lost' : (body.missing ?? 'not recorded') };
+    const text = isUtf8(bytes) ? bytes.toString('utf8', 0, MOST_BODY_BYTES) : undefined;
+    return { text, size: bytes.length, cut: bytes.length > MOST_BODY_BYTES, missing: body.missing };
+  }
+}
+
+export function partsOf(event: Event): Partial<Record<BodyPart, Body>> {
+  if (event.type === 'page') return { text: event.text };
+  if (event.type === 'request') return { body: event.body, response: event.response?.body };
+  return 'body' in event ? { body: event.body } : {};
+}
+
+export function frameOf({ seq, t, tab, title, url, screenshot }: EventOf<'page'>): Frame {
+  return {
+    seq,
+    t,
+    tab,
+    title: (title || url).slice(0, 200),
+    has_screenshot: screenshot.content !== undefined,
+  };
+}

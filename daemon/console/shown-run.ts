@@ -1,0 +1,160 @@
+import { statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { z } from 'zod';
+import { Verdict } from '../../shared/evidence/verdict.ts';
+import { messageOf } from '../../shared/message-of.ts';
+import { figuresOf } from '../report/figures.ts';
+import { tallyOf } from '../report/tally.ts';
+import { loadSuite, type Scored, scoreAttempt } from '../run/score.ts';
+import { BLOBS_DIR, EVENTS_FILE, REVIEWS_FILE, SEAL_FILE, VERDICT_FILE } from '../store/attempt-files.ts';
+import { readJsonIfSound } from '../store/files.ts';
+import { RUN_FILE } from '../store/run-file.ts';
+import { type AttemptEntry, JOURNAL_FILE, RunFolder } from '../store/run-folder.ts';
+import { countOutcomes, SUMMARY_FILE, Summary } from '../store/summary.ts';
+import type { ConsoleHost } from './host.ts';
+import { runKey } from './known-runs.ts';
+import type { AttemptRow, RunHead, RunsView, RunView } from './views.ts';
+
+const AwaitsReview = z.object({ needs_review: z.literal(true) });
+
+export function needsReview({ details }: Verdict): boolean {
+  return details !== undefined && AwaitsReview.safeParse(details).success;
+}
+
+/** Runs that are under way share this process, so a long read makes room for them. */
+const ROWS_PER_TURN = 100;
+
+/** A run folder as the console shows it. It reads again only what has changed on disk. */
+export class ShownRun {
+  readonly dir: string;
+  readonly #host: ConsoleHost;
+  readonly #rows = new Map<string, { stamp: string; row: AttemptRow }>();
+  #opened: { stamp: string; folder: RunFolder } | undefined;
+  #listed: { stamp: string; item: RunsView['runs'][number] } | undefined;
+
+  constructor(dir: string, host: ConsoleHost) {
+    this.dir = dir;
+    this.#host = host;
+  }
+
+  get folder(): RunFolder {
+    const stamp = changeTimes(this.dir, [RUN_FILE, JOURNAL_FILE]).join();
+    if (this.#opened?.stamp !== stamp) this.#opened = { stamp, folder: RunFolder.open(this.dir) };
+    return this.#opened.folder;
+  }
+
+  head(): RunHead {
+    const { product, suite, created, rehearsal, settings } = this.folder.file;
+    const name = [product.id, product.version].filter(Boolean).join(' ');
+    const running = this.#host.activeAttempts(this.dir) !== undefined;
+    return {
+      key: runKey(this.dir),
+      dir: this.dir,
+      product: name,
+      suite,
+      created,
+      rehearsal,
+      settings,
+      running,
+    };
+  }
+
+  isActive(entry: AttemptEntry): boolean {
+    return this.#host.activeAttempts(this.dir)?.has(entry.dir) ?? false;
+  }
+
+  /** For the list of runs, where a run that has ended is taken from its summary. */
+  async listItem(): Promise<RunsView['runs'][number]> {
+    const head = this.head();
+    const [summarized = 0, begun = 0] = changeTimes(this.dir, [SUMMARY_FILE, JOURNAL_FILE]);
+    const stamp = `${summarized} ${begun}`;
+    if (!head.running && this.#listed?.stamp === stamp) return this.#listed.item;
+    const isSettled = !head.running && summarized >= begun && this.#rows.size === 0;
+    const summary = isSettled ? readJsonIfSound(join(this.dir, SUMMARY_FILE), Summary) : undefined;
+    const attempts = summary?.attempts ?? (await this.rows());
+    const item = {
+      ...head,
+      tally: tallyOf(countOutcomes(attempts)),
+      active: this.#host.activeAttempts(this.dir)?.size ?? 0,
+      helped: attempts.filter(({ labels }) => labels.includes('helped')).length,
+    };
+    this.#listed = head.running ? undefined : { stamp, item };
+    return item;
+  }
+
+  async view(): Promise<RunView> {
+    const run = this.head();
+    const { file } = this.folder;
+    const attempts = await this.rows();
+    return { run, notes: file.notes, figures: figuresOf(file, attempts), attempts };
+  }
+
+  async rows(): Promise<AttemptRow[]> {
+    const { folder } = this;
+    const suite = await loadSuite(folder.file.suite);
+    const rows: AttemptRow[] = [];
+    for (const entry of folder.attempts()) {
+      if (rows.length % ROWS_PER_TURN === 0) await setImmediate();
+      try {
+        rows.push(this.#row(entry, () => scoreAttempt(folder, suite, entry)));
+      } catch (error) {
+        const reason = `The attempt can't be read: ${messageOf(error)}`;
+        rows.push({ ...blankRow(entry), outcome: 'unknown', reason, damaged: true });
+      }
+    }
+    return rows;
+  }
+
+  /** Keeps what scoring an attempt found, which can be damage that no change time shows. */
+  note(entry: AttemptEntry, scored: Scored): void {
+    this.#rows.set(entry.dir, { stamp: this.#attemptTimes(entry).join(), row: rowOf(entry, scored) });
+    this.#listed = undefined;
+  }
+
+  #row(entry: AttemptEntry, score: () => Scored): AttemptRow {
+    if (this.isActive(entry)) return { ...blankRow(entry), reason: 'Running.', running: true };
+    if (!entry.begun) {
+      const isQueued = this.#host.activeAttempts(this.dir) !== undefined;
+      return isQueued ? { ...blankRow(entry), reason: 'Waiting for its turn.' } : rowOf(entry, score());
+    }
+    const times = this.#attemptTimes(entry);
+    const known = this.#rows.get(entry.dir);
+    if (known?.stamp === times.join()) return known.row;
+
+    // A saved verdict stands only while its evidence is there and no newer than it.
+    const [judged = 0, events = 0, seal = 0] = times;
+    const isCurrent = events > 0 && seal > 0 && judged === Math.max(...times);
+    const verdict = isCurrent ? readJsonIfSound(join(this.dir, entry.dir, VERDICT_FILE), Verdict) : undefined;
+    // Only scoring tells whether an `unknown` is down to damage.
+    const isPlain =
+      verdict && verdict.outcome !== 'unstarted' && (verdict.outcome !== 'unknown' || verdict.browser);
+    const row = rowOf(entry, isPlain ? { verdict } : score());
+    this.#rows.set(entry.dir, { stamp: times.join(), row });
+    this.#listed = undefined;
+    return row;
+  }
+
+  #attemptTimes(entry: AttemptEntry): number[] {
+    const files = [VERDICT_FILE, EVENTS_FILE, SEAL_FILE, BLOBS_DIR, REVIEWS_FILE];
+    return changeTimes(join(this.dir, entry.dir), files);
+  }
+}
+
+/** Zero for a file that is absent. */
+function changeTimes(dir: string, files: string[]): number[] {
+  return files.map((file) => statSync(`${dir}/${file}`, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+}
+
+function blankRow({ dir, task_id, repeat }: AttemptEntry): AttemptRow {
+  return { name: basename(dir), task_id, repeat, outcome: 'unstarted', reason: '', labels: [] };
+}
+
+function rowOf(entry: AttemptEntry, { verdict, damage }: Scored): AttemptRow {
+  const { outcome, reason, labels, duration_ms } = verdict;
+  const flags = {
+    damaged: damage !== undefined || undefined,
+    needs_review: needsReview(verdict) || undefined,
+  };
+  return { ...blankRow(entry), outcome, reason, labels, duration_ms, ...flags };
+}

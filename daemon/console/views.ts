@@ -1,0 +1,147 @@
+import type { Event } from '../../shared/evidence/event.ts';
+import type { Label, Outcome, Review, Verdict } from '../../shared/evidence/verdict.ts';
+import type { Figures } from '../report/figures.ts';
+import type { Tally } from '../report/tally.ts';
+import type { RunFile } from '../store/run-file.ts';
+
+// What the console's routes send and its pages show. Both ship together, so this is no public contract.
+
+export const API = '/console/api';
+
+export interface RunHead {
+  /** Names the run in URLs. */
+  key: string;
+  dir: string;
+  product: string;
+  suite: string;
+  created: string;
+  rehearsal: boolean;
+  settings: RunFile['settings'];
+  running: boolean;
+}
+
+export interface RunsView {
+  runs: (RunHead & { tally: Tally; active: number; helped: number })[];
+  unreadable: { dir: string; problem: string }[];
+}
+
+export interface AttemptRow {
+  /** Its folder's name, which names it in URLs. */
+  name: string;
+  task_id: string;
+  repeat: number;
+  /** An attempt that is running has no verdict yet, and is counted as `unstarted`. */
+  outcome: Outcome;
+  reason: string;
+  labels: Label[];
+  duration_ms?: number;
+  running?: boolean;
+  damaged?: boolean;
+  needs_review?: boolean;
+}
+
+export interface RunView {
+  run: RunHead;
+  notes: string[];
+  figures: Figures;
+  attempts: AttemptRow[];
+}
+
+/** An event in a line. */
+export interface EventRow {
+  seq: number;
+  t: number;
+  type: Event['type'];
+  text: string;
+  tab?: string;
+  /** Of a request. */
+  method?: string;
+  status?: number | 'failed' | 'pending';
+  resource?: string;
+  duration_ms?: number;
+}
+
+/** A moment or a stretch that the timeline marks. */
+export interface Mark {
+  kind: 'takeover' | 'rebuild' | 'refusal' | 'gap';
+  seq: number;
+  from: number;
+  to: number;
+  text: string;
+}
+
+export interface Frame {
+  seq: number;
+  t: number;
+  tab: string;
+  title: string;
+  has_screenshot: boolean;
+}
+
+export interface AttemptHead {
+  run: RunHead;
+  name: string;
+  verdict: Verdict;
+  running: boolean;
+  /** Which file of the evidence is missing or altered. */
+  damage?: string;
+  prompt?: string;
+  /** The `seq` of the reply. */
+  reply?: number;
+  reviews: readonly Review[];
+  reviewable: boolean;
+}
+
+export interface AttemptView extends AttemptHead {
+  /** The tries at this attempt, oldest first. Only the last counts. */
+  tries: string[];
+  /** In the order in which they happened. */
+  events: EventRow[];
+  frames: Frame[];
+  marks: Mark[];
+}
+
+export interface ReviewView extends AttemptHead {
+  screens: (Frame & { url: string })[];
+  cart_requests: EventRow[];
+  /** The attempts of the run that await a review. */
+  waiting: string[];
+}
+
+export type BodyPart = 'body' | 'response' | 'text';
+
+export interface BodyView {
+  /** Absent for a body that is missing, or is not text. */
+  text?: string;
+  size?: number;
+  /** `text` is only its start. */
+  cut?: boolean;
+  missing?: string;
+}
+
+export interface EventView {
+  /** Without the content of its bodies. */
+  event: Event;
+  bodies: Partial<Record<BodyPart, BodyView>>;
+  /** For a request, the first messages on it. */
+  messages: EventRow[];
+}
+
+export interface WaitingTakeover {
+  /** The live attempt's id, which names its live view. */
+  attempt: string;
+  run: string;
+  product: string;
+  task_id: string;
+  reason?: string;
+  /** A person has taken the tab. */
+  held: boolean;
+}
+
+export interface Choices {
+  suites: { name: string; flags: [flag: string, description: string][] }[];
+  products: string[];
+  browsers: string[];
+  /** Where a relative path starts. */
+  cwd: string;
+}

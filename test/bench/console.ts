@@ -1,0 +1,86 @@
+// How long the console takes to open a large run and a large attempt, in real Chromium.
+// Run `npm run build`, then `npx tsx test/bench/console.ts`.
+import { readFileSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { launchViewer, serveConsole } from '../support/console.ts';
+import { pageEvent, requestEvent, storedRun } from '../support/stored-run.ts';
+
+const ATTEMPTS = 5000;
+const EVENTS = 100_000;
+const ROUNDS = 5;
+const TARGET_MS = 2000;
+
+const browser = await launchViewer();
+const screenshot = await (await browser.newPage()).screenshot({ type: 'jpeg' });
+
+const outcomes = (task) =>
+  Array.from({ length: 5 }, (_, repeat) => ((task + repeat) % 7 ? 'passed' : 'failed'));
+const batch = await storedRun(
+  Object.fromEntries(Array.from({ length: ATTEMPTS / 5 }, (_, task) => [`task-${task}`, outcomes(task)])),
+);
+
+// Nine in ten are requests with a dozen headers; the rest are inputs and pages.
+const headers = Array.from({ length: 6 }, (_, index) => ({
+  name: `x-header-${index}`,
+  value: 'some ordinary value',
+}));
+const events = Array.from({ length: EVENTS }, (_, index) => {
+  const t = index * 20;
+  if (index % 100 === 0) return pageEvent(t, `Page ${index}`, { screenshot });
+  if (index % 10 === 0) return { t, type: 'action', tab: 'tab-1', what: 'click' };
+  return requestEvent(t, 'GET', `http://shop.test/api/items/${index}`, {
+    headers,
+    answer: `{"item":${index}}`,
+  });
+});
+const long = await storedRun({ long: { outcome: 'failed', ms: EVENTS * 20, events } });
+events.length = 0;
+
+/** From navigation until `selector` shows, with a new page and a console that has read nothing yet. */
+async function timeOpening(run, path, selector) {
+  const site = await serveConsole();
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const began = performance.now();
+  await page.goto(site.show(run) + path, { waitUntil: 'commit' });
+  await page.waitForFunction((wanted) => document.querySelector(wanted), selector);
+  const ms = performance.now() - began;
+  await page.close();
+  site.close();
+  return ms;
+}
+
+/** The floor: reading the same files and parsing their JSON. */
+function timeParsing(run, name, split) {
+  const began = performance.now();
+  for (const { dir } of run.file.plan) {
+    for (const json of split(readFileSync(join(run.dir, dir, name), 'utf8'))) JSON.parse(json);
+  }
+  return performance.now() - began;
+}
+
+async function measure(name, open, floor) {
+  const [times, floors] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    times.push(await open());
+    floors.push(floor());
+  }
+  const median = (values) => Math.round(values.toSorted((a, b) => a - b)[Math.floor(ROUNDS / 2)]);
+  console.log(
+    `${name}: ${median(times)} ms (median of ${ROUNDS}; slowest ${Math.round(Math.max(...times))} ms). ` +
+      `Floor ${median(floors)} ms. Target ${TARGET_MS} ms: ${median(times) < TARGET_MS ? 'met' : 'MISSED'}.`,
+  );
+}
+
+await measure(
+  `A run of ${ATTEMPTS} attempts`,
+  () => timeOpening(batch, '', '.cell'),
+  () => timeParsing(batch, 'verdict.json', (text) => [text]),
+);
+await measure(
+  `An attempt of ${EVENTS} events`,
+  () => timeOpening(long, '/attempts/long-1', '.steps .line'),
+  () => timeParsing(long, 'events.jsonl', (text) => text.trimEnd().split('\n')),
+);
+
+await browser.close();
+for (const run of [batch, long]) rmSync(dirname(run.dir), { recursive: true });

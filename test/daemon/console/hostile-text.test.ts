@@ -1,0 +1,98 @@
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, expect, test } from 'vitest';
+import { writeRunReport } from '../../../daemon/report/write.ts';
+import { launchViewer, serveConsole } from '../../support/console.ts';
+import { pageEvent, requestEvent, storedRun, text } from '../../support/stored-run.ts';
+
+/** Counts connections, so that it also notices one that a browser opens ahead of a request. */
+const bait = { connections: 0, server: createServer((_, response) => response.end()) };
+bait.server.on('connection', () => bait.connections++);
+await new Promise((resolve) => bait.server.listen(0, '127.0.0.1', resolve));
+const OUT = `http://127.0.0.1:${bait.server.address().port}/`;
+
+const browser = await launchViewer();
+const site = await serveConsole();
+afterAll(async () => {
+  await browser.close();
+  site.close();
+  bait.server.close();
+});
+
+const RUN = `console.log('script ran')`;
+const WORDS = `=1+1"'></title><script>${RUN}</script><img src="${OUT}" onerror="${RUN}">`;
+const INNER = [
+  `<link rel="preconnect" href="${OUT}"><link rel="stylesheet" href="${OUT}"><link rel="prefetch" href="${OUT}">`,
+  `<style>@import "${OUT}"; body { background: url(${OUT}) }</style><script>${RUN}</script>`,
+  `<img src="${OUT}" srcset="${OUT} 2x" onerror="${RUN}"><video poster="${OUT}" src="${OUT}"></video>`,
+  `<iframe src="${OUT}"></iframe><object data="${OUT}"></object><embed src="${OUT}">`,
+  `<svg onload="${RUN}"><image href="${OUT}"/><style><iframe src="${OUT}"></iframe></style></svg>`,
+  `<math><mtext><table><mglyph><style><link rel="preconnect" href="${OUT}"></style></table></math>`,
+  `<noscript><p title="</noscript><iframe src=${OUT}>"></noscript>`,
+].join('');
+const DOM = [
+  `<a href="${OUT}" ping="${OUT}">A link</a><form action="${OUT}"><button>A form</button></form>`,
+  `<iframe srcdoc="${INNER.replaceAll('"', '&quot;')}"></iframe>${INNER}`,
+  `<base href="${OUT}"><meta http-equiv="refresh" content="1;url=${OUT}">`,
+].join('');
+
+async function watchedPage() {
+  const page = await browser.newPage();
+  const scripts = [];
+  page.on('console', (message) => message.text() === 'script ran' && scripts.push(page.url()));
+  return { page, scripts };
+}
+
+test('nothing planted in a page, a reply or a name runs or connects, in the console or the report', async () => {
+  const events = [
+    pageEvent(1, WORDS, { dom: DOM, text: text(WORDS), url: `javascript:${RUN}` }),
+    requestEvent(2, WORDS, `${OUT}cart${WORDS}`, {
+      body: WORDS,
+      answer: DOM,
+      headers: [{ name: WORDS, value: WORDS }],
+    }),
+    { t: 3, type: 'log', body: text(WORDS) },
+    { t: 4, type: 'refusal', rule: 'guard', what: WORDS, reason: WORDS },
+  ];
+  const run = await storedRun(
+    { [WORDS]: { reply: WORDS, events } },
+    { product: { id: WORDS }, notes: [WORDS] },
+  );
+  await writeRunReport(run.dir);
+  const address = site.show(run);
+  const attempt = `${address}/${run.file.plan[0].dir}`;
+  const { page, scripts } = await watchedPage();
+
+  for (const url of [
+    site.url,
+    address,
+    ...['screen', 'text', 'network', 'reply', 'event'].map((view) => `${attempt}?event=4&view=${view}`),
+    attempt.replace('/attempts/', '/review/'),
+    `${site.url}/console/api/report?run=${address.split('/').at(-1)}`,
+    pathToFileURL(join(run.dir, 'report.html')).href,
+    `${attempt}?view=dom`,
+  ]) {
+    await page.goto(url, { waitUntil: 'networkidle' });
+    expect(await page.locator('body').innerText()).toContain(WORDS);
+  }
+  const snapshot = page.frameLocator('iframe');
+  await snapshot.getByText('A form').click({ noWaitAfter: true });
+  await snapshot.getByText('A link').click({ noWaitAfter: true });
+  await page.waitForTimeout(1500);
+  await snapshot.getByText('A link').waitFor();
+  expect({ scripts, connections: bait.connections }).toEqual({ scripts: [], connections: 0 });
+
+  const body = await fetch(`${attempt.replace('/runs', '/console/api/runs')}/events/4/response`);
+  expect([body.headers.get('content-disposition'), await body.text()]).toEqual([
+    expect.stringMatching(/^attachment/),
+    DOM,
+  ]);
+
+  // The same page, shown as it is, does both.
+  await page.goto('about:blank');
+  await page.goto(OUT);
+  const before = bait.connections;
+  await page.setContent(DOM, { waitUntil: 'commit' });
+  await expect.poll(() => scripts.length > 0 && bait.connections > before, { timeout: 20_000 }).toBe(true);
+});
