@@ -18,6 +18,8 @@ type Rule = (scope: Scope) => (tag: Tag) => boolean;
 
 const THREAD_ADDRESS = /forum|thread|topic|discuss|communit|\/(?:t|questions?|comments|issues|pull)\//i;
 
+const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}/gu;
+
 /** Words of prose that show that a page has content of its own. */
 const OWN_PROSE = 50;
 
@@ -51,6 +53,10 @@ function findTitle(root: Tag, pageTitle: string): Tag | undefined {
   };
   const headings = findAll(root, (tag) => headingLevel(tag) === 1 && textOf(tag) !== '');
   return headings.sort((a, b) => likeness(b) - likeness(a))[0];
+}
+
+function prices(tags: Tag[]): number {
+  return tags.map(textOf).join(' ').match(PRICE)?.length ?? 0;
 }
 
 function lineage(tag: Tag | undefined): Tag[] {
@@ -135,21 +141,29 @@ const teasers: Rule = ({ root, scale }) => {
     const cards = tag.children.filter(isTag).filter(isCard);
     return cards.length >= 3 && scale.of(cards).words > 0.8 * scale.of(tag).words;
   });
-  const gone = new Set(scale.worth(decks) < 0.3 * scale.worth(root) ? decks : []);
+  // A shop's listing has prices only on its cards; a product's page has one of its own.
+  const isListing = prices(decks) > 0 && prices(decks) >= prices([root]);
+  const gone = new Set(!isListing && scale.of(decks).words < 0.3 * scale.of(root).words ? decks : []);
   return (tag) => gone.has(tag);
 };
 
 /** Where one box holds nearly all that the page says, the rest goes, but for the title's own box. */
-const aroundCore: Rule = ({ root, scale, spared }) => {
+const aroundCore: Rule = ({ root, scale }) => {
   const least = 0.8 * scale.worth(root);
   const holdsCore = (tag: Tag): boolean =>
-    isBlock(tag) && !/^(p|pre|[uod]l|table|blockquote)$/.test(tag.name) && scale.worth(tag) > least;
+    isBlock(tag) &&
+    !/^(p|pre|[uod]l|table|blockquote)$/.test(tag.name) &&
+    scale.worth(tag) > least &&
+    scale.of(tag).words > 0.6 * scale.of(root).words;
   const path = new Set(findAll(root, holdsCore).slice(-1).flatMap(lineage));
   const [core] = path;
   // Paragraphs beside the core are the same text going on.
   const goesOn = (tag: Tag): boolean => /^(p|pre|h[2-6]|table|figure)$/.test(tag.name) || !isBlock(tag);
-  return (tag) =>
-    tag.parent !== core && path.has(tag.parent ?? root) && !path.has(tag) && !goesOn(tag) && !spared.has(tag);
+  const isBeside = (tag: Tag): boolean =>
+    tag.parent !== core && path.has(tag.parent ?? root) && !path.has(tag);
+  // A long introduction can outweigh the listing that it introduces.
+  const hasPrices = prices(core ? [core] : []) >= 3;
+  return (tag) => isBeside(tag) && !goesOn(tag) && (hasPrices || prices([tag]) < 3);
 };
 
 /** On a page of prose, a box of short links is navigation. A list within the prose is not. */

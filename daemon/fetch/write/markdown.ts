@@ -46,19 +46,25 @@ function writeTable(header: Line[], rows: Line[][]): string {
 }
 
 /**
- * Readers of Markdown take a link that starts a line for a record. In a line that is mostly links, a link
- * that follows a label ("Sport", "[2]") moves to a line of its own. Rendered, the line is the same.
+ * Readers of Markdown take a link that starts a line for a record. So a link that follows a label ("Sport",
+ * an icon) moves to a line of its own, unless it is part of a sentence. Rendered, the line is the same.
  */
 function startRecords(line: Line): Line[] {
-  const linked = shownText(line.filter((run) => run.anchor)).length;
-  if (linked < 0.4 * shownText(line).length) return [line];
+  const last = line.findLast((run) => run.text.trim());
+  if (!last?.anchor && /(?<!\.)[.。]\s*$/.test(last?.text ?? '')) return [line];
+  const isMostlyLinks = shownText(line.filter((run) => run.anchor)).length >= 0.4 * shownText(line).length;
   const lines: Line[] = [[]];
-  let followsWords = false;
+  let label = '';
   for (const group of groupRuns(line, (run) => run.anchor)) {
-    if (!group[0]?.anchor) followsWords ||= /[^\s\d|/:•·,、;.)-]/.test(shownText(group));
-    else if (followsWords && shownText(group)) {
-      lines.push([]);
-      followsWords = false;
+    const text = shownText(group);
+    if (!group[0]?.anchor) {
+      label += group.some((run) => run.image) ? `${text}!` : text;
+    } else if (text && /[^\s\d|/:•·,、;.)-]/.test(label)) {
+      const isHeadline = label.length <= 20 && text.length >= 20 && !/^\p{Ll}/u.test(text);
+      if (isMostlyLinks || isHeadline) {
+        lines.push([]);
+        label = '';
+      }
     }
     for (const run of group) lines.at(-1)?.push(run);
   }
@@ -130,8 +136,7 @@ function escapeText(text: string): string {
   );
 }
 
+/** A line that the page itself numbers or bullets may read as a list: it is one. */
 function guardLineStart(line: string): string {
-  return line
-    .replace(/^(?:#{1,6}(?: |$)|>|[-+*](?: |$)|[-=|: ]+$)/, '\\$&')
-    .replace(/^(\d{1,9})([.)] )/, '$1\\$2');
+  return line.replace(/^(?:#{1,6}(?: |$)|>|[-=|: ]+$)/, '\\$&');
 }

@@ -173,7 +173,8 @@ class BlockReader {
 
   #add(block: Block): void {
     this.#endParagraph();
-    this.#blocks.push(block);
+    // A rule at the very top would read as the start of front matter.
+    if (block.kind !== 'rule' || this.#blocks.length > 0) this.#blocks.push(block);
   }
 }
 

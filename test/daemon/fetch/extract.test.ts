@@ -80,6 +80,12 @@ describe('Markdown', () => {
       '<table><tr><td>new<td><a href=1>A long story</a></table>',
       'new\n\n[A long story](https://shop.test/list/1)',
     ],
+    ['a ranked entry', '<div>1. <a href=1>First</a></div>', '1. [First](https://shop.test/list/1)'],
+    [
+      'an entry with an icon',
+      '<img src=i.png> <a href=1>First</a>',
+      '![](https://shop.test/list/i.png)\n[First](https://shop.test/list/1)',
+    ],
   ])('starts a line with the link of %s', (_, html, expected) => expect(markdown(html)).toBe(expected));
 
   test.each([
@@ -175,7 +181,7 @@ describe('the main content', () => {
     ['a consent notice longer than the page', `<div class=cookie-banner>${prose('zebras', 60)}</div>`],
     ['comments', `<div id=comments>${prose('zebras', 30)}</div>`],
     ['related pages', '<h2>You may also like</h2><p><a href=z>zebras</a>'],
-    ['teasers', cards('zebras')],
+    ['teasers', cards('zebras').replaceAll('$', '')],
   ])('leaves out %s, which the default keeps', (_, html) => {
     expect(main(article + html)).toBe(main(article));
     expect(markdown(article + html)).toContain('zebras');
@@ -183,6 +189,7 @@ describe('the main content', () => {
 
   test.each([
     ['the cards of a listing', `<h1>Shop</h1>${cards('zebras')}${prose('boats')}`],
+    ['the cards of a listing with a long introduction', `<div>${article}</div>${cards('zebras')}`],
     ['a wrapper with a misleading name', `<div class=sidebar>${prose('zebras')}</div>`],
     ['a section of related work', `${article}<h2>Related work</h2>${prose('zebras')}`],
     ['a section about cookies', `${article}<section id=cookies>${prose('zebras', 2)}</section>`],
