@@ -4,3 +4,10 @@ export { type HarEntry, harBodyBytes } from './store/har/read-entry.ts';
 export { type ConsumerScores, scoreConsumer, scoreConsumerFiles } from './suites/consumer/score-results.ts';
 export type { ConsumerGroup, ConsumerSummary } from './suites/consumer/tally.ts';
 export { evaluateWebArena, type WebArenaInput, type WebArenaResult } from './suites/webarena/api.ts';
+export {
+  loadWebFetchEdition,
+  type WebFetchEdition,
+  type WebFetchTask,
+} from './suites/webfetch/edition/edition.ts';
+export type { WebFetchMetrics } from './suites/webfetch/metrics.ts';
+export { scoreWebFetch, type WebFetchCall, type WebFetchScore } from './suites/webfetch/score.ts';

@@ -3,6 +3,7 @@ import { VERSION } from '../installation.ts';
 import { addConsumerCommand } from './consumer.ts';
 import { addReportCommand } from './report.ts';
 import { addWebarenaCommand } from './webarena.ts';
+import { addWebfetchCommand } from './webfetch.ts';
 
 /** Each command's file declares its flags and imports its work only when run, so `--help` stays quick. */
 export function createProgram(): Command {
@@ -13,5 +14,6 @@ export function createProgram(): Command {
   addReportCommand(program);
   addWebarenaCommand(program);
   addConsumerCommand(program);
+  addWebfetchCommand(program);
   return program;
 }

@@ -1,0 +1,130 @@
+import type { Document } from 'domhandler';
+import type { Url } from '../python/url.ts';
+import { isOnlyDateOrTime } from './dates.ts';
+import { htmlText, labelOf, looksLikeHtml } from './html-text.ts';
+import { htmlToMarkdown } from './html-to-markdown.ts';
+import { parseHtml, removeAll, select } from './html-tree.ts';
+import { pruneHidden } from './html-visibility.ts';
+import { MixedMarkdown } from './markdown-html.ts';
+import { BREAK, withoutMarks } from './marks.ts';
+import type { Metadata } from './metadata.ts';
+import type { Flavour } from './normalise.ts';
+import { splitFrontMatter, unindentCards } from './preamble.ts';
+
+export type Mode = 'plain' | 'html' | 'markdown';
+
+interface Context {
+  metadata: Metadata;
+  /** The title that came with the answer. */
+  title: string;
+  /** What relative links resolve against. */
+  base: Url | undefined;
+}
+
+/** An answer, in each of the forms that the checks read. A form is made when it is first asked for. */
+export class Answer {
+  readonly mode: Mode;
+  readonly flavour: Flavour;
+  readonly metadata: Metadata;
+  readonly title: string;
+  readonly base: Url | undefined;
+  /** The answer with Unix line ends and no front matter. */
+  readonly source: string;
+  readonly #frontTitle: string | undefined;
+  readonly #mixed: MixedMarkdown | undefined;
+  readonly #removed: string[];
+  #tree: Document | undefined;
+  #visible: string | undefined;
+  #withBreaks: string | undefined;
+
+  constructor(
+    readonly raw: string,
+    { metadata, title, base }: Context,
+    removedSelectors: string[] = [],
+  ) {
+    this.metadata = metadata;
+    this.title = title;
+    this.base = base;
+    this.#removed = removedSelectors;
+    const format = metadata.answer_format;
+    this.source = withoutMarks(raw)
+      .replace(/^\ufeff/, '')
+      .replaceAll('\r\n', '\n');
+    if (format === 'plain_text' || format === 'html') {
+      this.mode = format === 'html' ? 'html' : 'plain';
+    } else {
+      const front = splitFrontMatter(this.source);
+      this.#frontTitle = front.title;
+      this.mode = looksLikeHtml(front.body) ? 'html' : 'markdown';
+      this.source = format || this.mode === 'html' ? front.body : unindentCards(front.body, isOnlyDateOrTime);
+    }
+    this.flavour = this.mode === 'markdown' ? 'markdown' : 'plain';
+    this.#mixed = this.mode === 'markdown' ? new MixedMarkdown(this.source) : undefined;
+  }
+
+  /** The same answer, less the elements that the selectors match. */
+  without(selectors: string[]): Answer {
+    if (selectors.length === 0 || !this.hasTags) return this;
+    return new Answer(this.raw, this, [...this.#removed, ...selectors]);
+  }
+
+  get hasTags(): boolean {
+    return this.#mixed?.hasTags ?? this.mode === 'html';
+  }
+
+  /** A new tree of all the answer's tags, hidden ones included. */
+  parse(): Document {
+    return this.#mixed?.parse() ?? parseHtml(this.mode === 'html' ? this.source : '');
+  }
+
+  /** The visible elements. It is shared between the checks, so none may change it. */
+  get tree(): Document {
+    if (!this.#tree) {
+      const tree = pruneHidden(this.parse());
+      removeAll(this.#removed.flatMap((selector) => select(tree, selector)));
+      this.#tree = tree;
+    }
+    return this.#tree;
+  }
+
+  /** The visible text. In Markdown it keeps its syntax. */
+  get visible(): string {
+    this.#visible ??= this.#project();
+    return this.#visible;
+  }
+
+  #project(): string {
+    if (this.mode === 'plain') return this.source;
+    if (!this.#mixed) return htmlText(this.tree);
+    if (this.#removed.length === 0) return this.#mixed.visibleText();
+    return this.withCode(htmlText(this.tree, { keepSpaces: true }));
+  }
+
+  /** Puts the code back into text that was taken from the tree of a Markdown answer. */
+  withCode(text: string): string {
+    return this.#mixed?.restore(text) ?? text;
+  }
+
+  /** Like `markdown`, with a mark for each `br`. */
+  get markdownWithBreaks(): string {
+    if (this.mode === 'plain') return this.source;
+    this.#withBreaks ??= this.#mixed?.toMarkdown(this.tree) ?? htmlToMarkdown(this.tree, false);
+    return this.#withBreaks;
+  }
+
+  /** The visible content as Markdown with no tags. Plain text is left as it is. */
+  get markdown(): string {
+    const text = this.markdownWithBreaks;
+    if (!text.includes(BREAK)) return text;
+    return text.replace(/^.*$/gm, (line) =>
+      line.replaceAll(BREAK, /^\s*[|#]|\s\|\s/.test(line) ? ' ' : '\n'),
+    );
+  }
+
+  /** The supplied title, else the HTML title, else that of the front matter. */
+  get pageTitle(): string {
+    if (this.title.trim() || this.mode === 'plain') return this.title;
+    const [element] = this.hasTags ? select(this.parse(), 'title:not(svg title)') : [];
+    return (element && labelOf(element)) || (this.#frontTitle ?? '');
+  }
+}

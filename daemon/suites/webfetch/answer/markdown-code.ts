@@ -1,0 +1,128 @@
+import { isRule, LIST_MARK, levelOf, linesOf } from './markdown-lines.ts';
+import { MASK } from './marks.ts';
+
+export interface Code {
+  kind: 'fenced' | 'indented' | 'inline';
+  start: number;
+  end: number;
+  content: string;
+}
+
+const FENCE = /^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?(`{3,}(?=[^`]*$)|~{3,})/;
+
+/** Every stretch of code, in order. */
+export function codeIn(text: string): Code[] {
+  const found: Code[] = [];
+  let from = 0;
+  for (const block of codeBlocks(text)) {
+    addInlineCode(found, text.slice(from, block.start), from);
+    found.push(block);
+    from = block.end;
+  }
+  addInlineCode(found, text.slice(from), from);
+  return found;
+}
+
+function codeBlocks(text: string): Code[] {
+  const lines = linesOf(text);
+  const blocks: Code[] = [];
+  const textAt = (index: number): string => lines[index]?.text ?? '';
+  const add = (kind: Code['kind'], start: number, last: number, content: string[]): void => {
+    blocks.push({ kind, start, end: lines[last]?.end ?? text.length, content: content.join('\n') });
+  };
+  // Where the content of each open list item starts: code is indented four columns past that.
+  const margins: number[] = [];
+  let inParagraph = false;
+  for (let index = 0; index < lines.length; index++) {
+    const line = textAt(index);
+    const start = lines[index]?.start ?? 0;
+    if (!line.trim()) {
+      inParagraph = false;
+      continue;
+    }
+    const indent = indentOf(line);
+    const item = isRule(line) ? undefined : LIST_MARK.exec(line)?.[0];
+    while ((item || !inParagraph) && indent < (margins.at(-1) ?? 0)) margins.pop();
+    const codeIndent = (margins.at(-1) ?? 0) + 4;
+    const [opening = '', fence] = FENCE.exec(line) ?? [];
+    const content: string[] = [];
+    if (!inParagraph && indent >= codeIndent) {
+      for (
+        ;
+        index < lines.length && (indentOf(textAt(index)) >= codeIndent || !textAt(index).trim());
+        index++
+      ) {
+        content.push(textAt(index).replace(/^(?: {4}|\t)/, ''));
+      }
+      for (; !content.at(-1)?.trim(); index--) content.pop();
+      add('indented', start, --index, content);
+      continue;
+    }
+    if (item) margins.push(Math.max(item.replaceAll('\t', '    ').length, indent + 2));
+    if (fence) {
+      const closing = new RegExp(`^[ \\t>]*${fence[0]}{${fence.length},}\\s*$`);
+      while (++index < lines.length && !closing.test(textAt(index))) content.push(textAt(index));
+      add('fenced', start + opening.length - fence.length, index, content);
+    }
+    inParagraph = !fence && !levelOf(line) && !isRule(line);
+  }
+  return blocks;
+}
+
+function indentOf(line: string): number {
+  return (/^[ \t]*/.exec(line)?.[0] ?? '').replaceAll('\t', '    ').length;
+}
+
+function addInlineCode(found: Code[], text: string, offset: number): void {
+  if (!text.includes('`')) return;
+  // Each run of backticks learns the next run of its length in the same paragraph.
+  const runs: { start: number; length: number; escaped: boolean; closer?: number }[] = [];
+  const latest = new Map<number, (typeof runs)[number]>();
+  for (const match of text.matchAll(/\\\\|(\\?)(`+)|\n[ \t]*\n/g)) {
+    const [whole, slash = '', ticks] = match;
+    if (whole.startsWith('\n')) latest.clear();
+    if (!ticks) continue;
+    const run = { start: match.index + slash.length, length: ticks.length, escaped: slash !== '' };
+    const opener = latest.get(run.length);
+    if (opener) opener.closer = run.start;
+    latest.set(run.length, run);
+    runs.push(run);
+  }
+  let free = 0;
+  for (const { start, length, escaped, closer } of runs) {
+    if (start < free || escaped || closer === undefined) continue;
+    free = closer + length;
+    const content = text.slice(start + length, closer).replace(/^ (.+) $/s, '$1');
+    found.push({ kind: 'inline', start: offset + start, end: offset + free, content });
+  }
+}
+
+export function replaceSpans<Span extends { start: number; end: number }>(
+  text: string,
+  spans: Span[],
+  replacement: (span: Span, source: string) => string,
+): string {
+  let result = '';
+  let kept = 0;
+  for (const span of spans) {
+    result += text.slice(kept, span.start) + replacement(span, text.slice(span.start, span.end));
+    kept = span.end;
+  }
+  return result + text.slice(kept);
+}
+
+export function replaceCode(text: string, replacement: (code: Code, source: string) => string): string {
+  return replaceSpans(text, codeIn(text), replacement);
+}
+
+/** The text with its code blanked out, at the same offsets. */
+export function maskCode(text: string): string {
+  return replaceCode(text, (_code, source) => source.replace(/[^\n]+/g, (run) => MASK.repeat(run.length)));
+}
+
+/** The text with the lines of its code blocks left empty. */
+export function withoutCodeBlocks(text: string): string {
+  return replaceCode(text, ({ kind }, source) =>
+    kind === 'inline' ? source : source.replace(/[^\n]+/g, ''),
+  );
+}

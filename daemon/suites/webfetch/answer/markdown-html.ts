@@ -1,0 +1,61 @@
+// Markdown may hold raw HTML, which is read as HTML once the code around it is out of the parser's reach.
+import type { Document } from 'domhandler';
+import { decodeHTML, decodeHTMLStrict } from 'entities';
+import { htmlText } from './html-text.ts';
+import { htmlToMarkdown } from './html-to-markdown.ts';
+import { parseHtml } from './html-tree.ts';
+import { pruneHidden } from './html-visibility.ts';
+import { replaceCode } from './markdown-code.ts';
+import { Shield } from './marks.ts';
+
+const TAG = String.raw`<\/?[a-z][a-z\d:-]*(?:\s(?:="[^"]*"|='[^']*'|=(?!["'])|[^<>=])*)?\/?>`;
+const LITERAL = String.raw`\\[\\<]|<[a-z][a-z\d+.-]+:\/\/[^\s<>]*>|<(?:mailto:)?[\w.+-]+@[\w.-]+>|(?<=\]\()<[^<>\n]*>`;
+const PIECE = new RegExp(String.raw`(${LITERAL})|(<!--.*?(?:-->|$))|(${TAG})|&#?\w{1,32};|[<&]`, 'gis');
+
+export class MixedMarkdown {
+  readonly hasTags: boolean;
+  readonly #shield = new Shield();
+  /** As HTML source, with entities read as a browser reads them. */
+  readonly #html: string;
+  /** The same, but a bare `&` in a URL stays, and no entity turns into Markdown syntax. */
+  readonly #strictHtml: string;
+
+  constructor(markdown: string) {
+    const guarded = replaceCode(markdown, (_code, source) => this.#shield.hide(source));
+    let hasTags = false;
+    const asHtml = (ampersand: (piece: string) => string): string =>
+      guarded.replace(PIECE, (piece, literal?: string, comment?: string, tag?: string) => {
+        if (literal) return this.#shield.hide(piece);
+        if (comment) return '';
+        hasTags ||= tag !== undefined;
+        if (tag) return tag;
+        return piece === '<' ? '&lt;' : ampersand(piece);
+      });
+    this.#html = asHtml((piece) => piece);
+    this.#strictHtml = asHtml((piece) => {
+      if (piece === '&') return '&amp;';
+      return /^[|[\]*_`]$/.test(decodeHTMLStrict(piece)) ? `\\${piece}` : piece;
+    });
+    this.hasTags = hasTags;
+  }
+
+  /** A new tree of the raw tags, hidden ones included. Code is not in it. */
+  parse(): Document {
+    return parseHtml(this.#strictHtml);
+  }
+
+  /** The visible text, which keeps its Markdown syntax. */
+  visibleText(): string {
+    if (!this.hasTags) return this.#shield.restore(decodeHTML(this.#html));
+    return this.#shield.restore(htmlText(pruneHidden(parseHtml(this.#html)), { keepSpaces: true }));
+  }
+
+  /** Markdown alone, from a tree that `parse` gave. Unlike the visible text, it keeps blank lines and indents. */
+  toMarkdown(tree: Document): string {
+    return this.#shield.restore(htmlToMarkdown(tree, true));
+  }
+
+  restore(text: string): string {
+    return this.#shield.restore(text);
+  }
+}

@@ -1,0 +1,30 @@
+import { replaceCode } from './markdown-code.ts';
+import { ESCAPE, unwrapLinks } from './markdown-links.ts';
+import { Shield } from './marks.ts';
+
+/** Markdown as a reader sees it. Heading marks, bullets and table pipes stay. */
+export function render(markdown: string, keepLabelLines: boolean = false): string {
+  if (!/[\\`*_[<~]|^(?: {4}|\t)/m.test(markdown)) return markdown;
+  const shield = new Shield();
+  const guarded = replaceCode(markdown, ({ content }) => shield.hide(content))
+    .replace(/(?<!\\)\\{1,2}[ \t]*(?=\n)/g, '')
+    .replace(ESCAPE, (_escape, char: string) => shield.hide(char));
+  const text = unwrapLinks(guarded, keepLabelLines)
+    .replace(/<(https?:\/\/[^\s<>]+)>/gi, '$1')
+    .replace(/(?<![\p{L}\p{N}_])__(?=\S)([^_\n]+)__(?![\p{L}\p{N}_])/gu, '$1');
+  return shield.restore(withoutEmphasis(text));
+}
+
+/** One line or cell. Its indentation makes no code. */
+export function renderLine(line: string): string {
+  return render(line.trim()).trim();
+}
+
+export function withoutEmphasis(text: string): string {
+  const bare = (pair: string, inner: string): string => (/[\p{L}\ufdd0]/u.test(inner) ? inner : pair);
+  return text
+    .replace(/(?<![\p{L}\p{N}_*])(\*{1,2}|_{1,2})([:;,.!?])\1(?=[\p{L}\p{N}])/gu, '$2 ')
+    .replace(/\*\*(.+?)\*\*/gs, '$1')
+    .replace(/(?<![\p{L}\p{N}_*])\*(?!\s)([^*\n]+)(?<!\s)\*(?![\p{L}\p{N}_*])/gu, bare)
+    .replace(/(?<![\p{L}\p{N}_])_(?![\s_])([^\n]{1,1000}?)(?<![\s_])_(?![\p{L}\p{N}_])/gu, bare);
+}

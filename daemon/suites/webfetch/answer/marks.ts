@@ -1,0 +1,30 @@
+// Unicode noncharacters, which carry structure through text. They are taken out of an answer before it is read.
+export const SHIELD_OPEN = '\ufdd0';
+export const SHIELD_CLOSE = '\ufdd1';
+/** Opens the destination of a link that was an `a` tag. */
+export const FROM_TAG = '\ufdd2';
+/** A `br` tag. */
+export const BREAK = '\ufdd3';
+/** The edge of a card, which no record crosses. */
+export const CARD_EDGE = '\ufdd4';
+/** Followed by a level, opens a line that was an HTML heading. */
+export const HEADING = '\ufdd5';
+/** Stands for one character of code. */
+export const MASK = '\ufdd6';
+
+export function withoutMarks(text: string): string {
+  return text.replace(/[\ufdd0-\ufdd6]/g, '\ufffc');
+}
+
+/** Swaps stretches of text for tokens, so that later steps leave them alone. */
+export class Shield {
+  readonly #kept: string[] = [];
+
+  hide(text: string): string {
+    return `${SHIELD_OPEN}${this.#kept.push(this.restore(text)) - 1}${SHIELD_CLOSE}`;
+  }
+
+  restore(text: string): string {
+    return text.replace(/\ufdd0(\d+)\ufdd1/g, (token, index: string) => this.#kept[Number(index)] ?? token);
+  }
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+
+const PAGE_INFORMATION_KEYS =
+  `title author description publish_time published_at subtitle lead source editor site_name copyright statement
+  categories tags headings section_headings paragraphs table_of_contents breadcrumbs`.split(/\s+/);
+
+const texts = z.union([z.string().transform((text) => [text]), z.array(z.string())], {
+  error: 'must be text or a list of texts',
+});
+
+export const metadataSchema = z.looseObject({
+  answer_format: z.enum(['plain_text', 'html', 'markdown']).optional(),
+  document_language: z.string().nullish(),
+  page_information: z
+    .strictObject(Object.fromEntries(PAGE_INFORMATION_KEYS.map((key) => [key, texts.optional()])))
+    .nullish(),
+});
+
+export type Metadata = z.infer<typeof metadataSchema>;
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+function firstText(...values: unknown[]): string | undefined {
+  return values.find((value): value is string => typeof value === 'string' && value.trim() !== '');
+}
+
+export function namedLinksOf({ links }: Metadata): { name: string; url: string }[] {
+  const all = isObject(links) ? [...listOf(links.internal), ...listOf(links.external)] : listOf(links);
+  return all.filter(isObject).flatMap((link) => {
+    const name = firstText(link.text, link.title);
+    const url = firstText(link.href, link.url);
+    return name && url ? [{ name, url }] : [];
+  });
+}
+
+/** The strings in which a missing fact or anchor may still be found. */
+export function pageInformationOf(metadata: Metadata): string[] {
+  return Object.entries(metadata.page_information ?? {}).flatMap(([key, values]) =>
+    key === 'section_headings' ? [] : (values ?? []),
+  );
+}
+
+export function headingsOf({ page_structure: structure }: Metadata): string[] {
+  const headings = listOf(isObject(structure) ? structure.headings : undefined);
+  return headings.flatMap((heading) => firstText(isObject(heading) ? heading.text : heading) ?? []);
+}
+
+/** The supplied records that hold every one of `fields` as a string. */
+export function recordsOf(metadata: Metadata, fields: string[]): Record<string, string>[] {
+  return listOf(metadata.records)
+    .filter(isObject)
+    .filter((record) => fields.every((field) => typeof record[field] === 'string'))
+    .map((record) => Object.fromEntries(fields.map((field) => [field, String(record[field]).trim()])));
+}

@@ -1,0 +1,113 @@
+import { decodeHTML } from 'entities';
+import type { Answer } from '../answer/answer.ts';
+import { maskCode, replaceSpans } from '../answer/markdown-code.ts';
+import { normalise } from '../answer/normalise.ts';
+import { pipeTables } from '../answer/pipe-tables.ts';
+import { countAll, type Multiset, overlapOf, ratio, sizeOf } from '../python/multiset.ts';
+import { alnumOf, tokensOf } from '../python/strings.ts';
+import type { BodyRequirements } from '../task/body-requirements.ts';
+import { type Claim, canAllocate } from './body-allocation.ts';
+
+export interface RegionResult {
+  id: string;
+  coverage: number | null;
+  expected_units: number;
+  matched_units: number;
+  target_pass: boolean;
+  floor_pass: boolean;
+}
+
+export interface BodyResult {
+  pass: boolean;
+  regions: RegionResult[];
+  ending: RegionResult | null;
+}
+
+const LAYOUT_TAG =
+  /(?<!\\)<\/?(?:table|thead|tbody|tfoot|tr|th|td|ul|ol|li|h[1-6]|p|div|section|article|details|summary|br|span|strong|em|b|a)[\s/>]/i;
+
+/** Whether the answer holds enough of each reference region, and of the ending. */
+export function checkBody(body: BodyRequirements, answer: Answer): BodyResult {
+  const { version, minimum_coverage: coverage, minimum_region_passes: passes = 0 } = body;
+  const unitsOf = (text: string): Iterable<string> => {
+    const normal = normalise(text, answer.flavour);
+    return version === 1 ? tokensOf(normal) : windowsOf(alnumOf(normal), version === 2 ? 3 : 6);
+  };
+  const claimOf = (id: string, text: string): Claim & { id: string } => {
+    const windows = countAll(unitsOf(text));
+    const quota = (share: number): number => Math.max(1, Math.ceil(share * sizeOf(windows) - 1e-12));
+    return {
+      id,
+      windows,
+      target: quota(coverage),
+      floor: quota(version > 2 ? (body.minimum_floor ?? coverage) : coverage),
+    };
+  };
+  const claims = body.regions.map(({ id, text }) => claimOf(id, text));
+  const endingClaim = version === 4 && body.ending ? claimOf('ending', body.ending.text) : undefined;
+  const wanted = new Set(
+    [...claims, ...(endingClaim ? [endingClaim] : [])].flatMap(({ windows }) => [...windows.keys()]),
+  );
+
+  const judge = (text: string): BodyResult => {
+    const found = countAll(onlyThoseIn(wanted, unitsOf(text)));
+    const regions = claims.map((claim) => resultOf(claim, found));
+    const ending = endingClaim ? resultOf(endingClaim, found) : null;
+    const eachAlone = regions.every(({ floor_pass }) => floor_pass) && ending?.target_pass !== false;
+    return { pass: eachAlone && (version < 3 || canAllocate(claims, found, passes)), regions, ending };
+  };
+
+  const whole = judge(surfaceOf(answer));
+  if (whole.pass || version < 3) return whole;
+  return (
+    tableColumns(answer)
+      .map(judge)
+      .find(({ pass }) => pass) ?? whole
+  );
+}
+
+function resultOf({ id, windows, floor, target }: Claim & { id: string }, found: Multiset): RegionResult {
+  const [matched, expected] = [overlapOf(windows, found), sizeOf(windows)];
+  return {
+    id,
+    coverage: ratio(matched, expected),
+    expected_units: expected,
+    matched_units: matched,
+    target_pass: matched >= target,
+    floor_pass: matched >= floor,
+  };
+}
+
+function* windowsOf(text: string, width: number): Generator<string> {
+  const starts: number[] = [];
+  let end = 0;
+  for (const char of text) {
+    starts.push(end);
+    end += char.length;
+    if (starts.length === width) yield text.slice(starts.shift(), end);
+  }
+}
+
+function* onlyThoseIn(wanted: Set<string>, units: Iterable<string>): Generator<string> {
+  for (const unit of units) if (wanted.has(unit)) yield unit;
+}
+
+function surfaceOf({ mode, source, visible }: Answer): string {
+  if (mode !== 'markdown') return visible;
+  const masked = maskCode(source);
+  if (LAYOUT_TAG.test(masked)) return visible;
+  const blocks = [...masked.matchAll(/<(script|style|template)[\s>].*?(?:<\/\1\s*>|$)/gis)];
+  const spans = blocks.map((block) => ({ start: block.index, end: block.index + block[0].length }));
+  return decodeHTML(replaceSpans(source, spans, () => ''));
+}
+
+/** A reference may have been read down a column, while the answer's table runs along its rows. */
+function tableColumns(answer: Answer): string[] {
+  return pipeTables(answer.markdown.split('\n')).flatMap(({ header, rows }) => {
+    if (header.length < 2 || header.includes('')) return [];
+    const columns = header.map((_, index) => rows.map((row) => row[index] ?? ''));
+    return columns
+      .filter((cells) => cells.length > 0 && !cells.includes(''))
+      .map((cells) => [...header, ...cells].join('\n'));
+  });
+}

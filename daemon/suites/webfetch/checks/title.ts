@@ -1,0 +1,39 @@
+import type { Answer } from '../answer/answer.ts';
+import { labelOf } from '../answer/html-text.ts';
+import { select } from '../answer/html-tree.ts';
+import { withoutPermalinks } from '../answer/literal-match.ts';
+import { listIndentOf, QUOTE_MARK, withoutHeadingMark } from '../answer/markdown-lines.ts';
+import { renderLine } from '../answer/markdown-render.ts';
+import { headingsOf } from '../answer/metadata.ts';
+import { normalise } from '../answer/normalise.ts';
+import type { TitleContract } from '../task/article.ts';
+import { articleLines, NO_SCRIPT } from './article-text.ts';
+
+/** Whether the article's title stands by itself in the answer. A mention in a sentence does not count. */
+export function hasTitle(contract: TitleContract, answer: Answer): boolean {
+  const excluded = contract.excluded_html_selectors;
+  const wanted = new Set(contract.alternatives.map(titleKey));
+  const supplied = excluded.length > 0 ? [] : (answer.metadata.page_information?.title ?? []);
+  const candidates = [
+    ...candidatesIn(answer.without([NO_SCRIPT, ...excluded]), contract),
+    ...headingsOf(answer.metadata),
+    ...supplied,
+  ];
+  return candidates.some((candidate) => wanted.has(titleKey(candidate)));
+}
+
+function titleKey(title: string): string {
+  return normalise(title, 'plain').replace(/ ?([,.;:!?。、]) ?/g, '$1');
+}
+
+function candidatesIn(answer: Answer, contract: TitleContract): string[] {
+  if (answer.mode === 'html') return select(answer.tree, contract.html_selector).map(labelOf);
+  const lines = articleLines(answer);
+  if (answer.mode === 'plain') return lines;
+  let inList = false;
+  return lines.flatMap((line) => {
+    if (!line.trim()) return [];
+    inList = listIndentOf(line) !== undefined || (inList && /^(?: {2}|\t)/.test(line));
+    return inList || QUOTE_MARK.test(line) ? [] : [renderLine(withoutHeadingMark(withoutPermalinks(line)))];
+  });
+}

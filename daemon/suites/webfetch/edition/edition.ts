@@ -1,0 +1,86 @@
+import { InputError } from '../../../errors.ts';
+import { whyUnscorable } from '../score.ts';
+import type { UnknownCause } from '../unscorable.ts';
+import type { Dataset, TaskRow } from './dataset-file.ts';
+import { findDatasets, isFolder } from './find-datasets.ts';
+import { checkBinding, type Population, readPopulation, taskId } from './population.ts';
+import type { SuiteSummary } from './suites.ts';
+
+export interface WebFetchTask {
+  /** `suite/id`, as a task's own id is unique only within its suite. */
+  id: string;
+  suite: string;
+  url: string;
+  prompt: string;
+  category: string;
+  /** The whole row, for the scorer. A product sees only `url` and `prompt`. */
+  row: TaskRow;
+  /** Set when every answer to it will be `unknown`. */
+  unscorable?: { cause: UnknownCause; reason: string };
+}
+
+export interface WebFetchEdition {
+  /** `case_count` counts the selected tasks. */
+  suites: (SuiteSummary & { dataset_sha256: string; revision?: string })[];
+  tasks: WebFetchTask[];
+  population?: {
+    id: string;
+    revision_sha256: string;
+    /** In the whole population, which is more than `tasks` when one suite's file was named. */
+    task_count: number;
+    excluded: string[];
+  };
+}
+
+/** Reads the tasks of a dataset file, or of every suite in a folder, and binds them to a population if one is named. */
+export function loadWebFetchEdition(path: string, populationFile?: string): WebFetchEdition {
+  const population = populationFile === undefined ? undefined : readPopulation(populationFile);
+  const found = findDatasets(path, population?.revision);
+  const datasets = population ? selectedBy(population, found, path) : found;
+  return {
+    suites: datasets.map(({ suite, id, rows, sha256, revision }) => ({
+      id: suite,
+      dataset_id: id,
+      case_count: rows.length,
+      dataset_sha256: sha256,
+      revision: revision?.id,
+    })),
+    tasks: datasets.flatMap(({ suite, rows }) => rows.map(({ task, group }) => taskOf(suite, task, group))),
+    population: population && {
+      id: population.id,
+      revision_sha256: population.revision_sha256,
+      task_count: population.task_count,
+      excluded: population.excluded.map(taskId),
+    },
+  };
+}
+
+function selectedBy(population: Population, found: Dataset[], path: string): Dataset[] {
+  const wanted = new Set(population.cases.map(({ suite }) => suite));
+  const datasets = found.filter(({ suite }) => wanted.has(suite));
+  const absent = [...wanted].filter((suite) => !datasets.some((dataset) => dataset.suite === suite));
+  if (datasets.length === 0 || (absent.length > 0 && isFolder(path))) {
+    throw new InputError(
+      `${population.file}: it selects tasks of ${absent.join(', ')}, which ${path} does not hold`,
+    );
+  }
+  checkBinding(population, datasets);
+  const selected = new Set(population.cases.map(taskId));
+  return datasets.map((dataset) => ({
+    ...dataset,
+    rows: dataset.rows.filter(({ task }) => selected.has(taskId({ suite: dataset.suite, id: task.id }))),
+  }));
+}
+
+function taskOf(suite: string, row: TaskRow, group: string | undefined): WebFetchTask {
+  const obstacle = whyUnscorable(row);
+  return {
+    id: taskId({ suite, id: row.id }),
+    suite,
+    url: row.url,
+    prompt: row.task_prompt ?? '',
+    category: row.category ?? group ?? suite,
+    row,
+    ...(obstacle && { unscorable: { cause: obstacle.why, reason: obstacle.message } }),
+  };
+}
