@@ -9,6 +9,7 @@ import { toHtml } from '../report/formats/html.ts';
 import { buildReport } from '../report/report.ts';
 import { checkedResults } from '../report/results.ts';
 import { readRunFile } from '../store/run-file.ts';
+import { eventRow } from './event-row.ts';
 import { type ConsoleHost, StartRequest } from './host.ts';
 import { rememberRun, runKey } from './known-runs.ts';
 import { addReview, reviewView } from './review.ts';
@@ -26,7 +27,7 @@ export function consoleApi(host: ConsoleHost): Hono {
     shelf.attempt(c.req.param('run') ?? '', c.req.param('attempt') ?? '');
   const eventOf = async (c: Context): Promise<{ attempt: ShownAttempt; event: Event }> => {
     const seq = Number(c.req.param('seq'));
-    const attempt = await shelf.attemptHolding(c.req.param('run') ?? '', c.req.param('attempt') ?? '', seq);
+    const attempt = await shelf.lastRead(c.req.param('run') ?? '', c.req.param('attempt') ?? '', seq);
     return { attempt, event: found(attempt.event(seq), 'event') };
   };
 
@@ -70,6 +71,11 @@ export function consoleApi(host: ConsoleHost): Hono {
       return c.json({});
     })
     .get(ATTEMPT, async (c) => c.json((await attemptOf(c)).view()))
+
+    .get(`${ATTEMPT}/requests`, async (c) => {
+      const attempt = await shelf.lastRead(c.req.param('run'), c.req.param('attempt'));
+      return c.json(attempt.evidence.requests().map(eventRow));
+    })
     .get(`${ATTEMPT}/review`, async (c) => c.json(await reviewView(await attemptOf(c))))
     .post(`${ATTEMPT}/review`, async (c) => {
       const given = await bodyOf(c);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { EventOf } from '../../shared/evidence/event.ts';
+
 import { Review } from '../../shared/evidence/verdict.ts';
 import { InputError } from '../errors.ts';
 import { checkShape } from '../input/check-shape.ts';
@@ -18,21 +18,19 @@ const Decision = Review.omit({ at: true }).extend({
 });
 
 const LAST_SCREENS = 4;
-const MOST_CART_REQUESTS = 50;
-const CART = /cart|basket|\bbag\b|tobag|trolley|warenkorb|panier|carrito|cesta|carrello|winkelwagen/i;
+/** The suite's scorer knows which requests concern a cart, and names them by `seq`. */
+const CartRequests = z.object({ cart_requests: z.array(z.int()) });
 
 export async function reviewView(attempt: ShownAttempt): Promise<ReviewView> {
   const pages = attempt.evidence.all('page');
   const finals = new Map(pages.map((page) => [page.tab, page]));
   const screens = new Set([...pages.slice(-LAST_SCREENS), ...[...finals.values()].slice(-LAST_SCREENS)]);
-  const isForCart = (request: EventOf<'request'>): boolean =>
-    !['script', 'stylesheet', 'image', 'font', 'media'].includes(request.resource) &&
-    (CART.test(request.url.replace(/^\w+:\/\/[^/]*/, '')) ||
-      CART.test(attempt.bytes(request.body)?.toString('utf8', 0, 2000) ?? ''));
+  const head = attempt.head();
+  const cart = CartRequests.safeParse(head.verdict.details).data?.cart_requests ?? [];
   return {
-    ...attempt.head(),
+    ...head,
     screens: [...screens].sort((a, b) => b.t - a.t).map((page) => ({ ...frameOf(page), url: page.url })),
-    cart_requests: attempt.evidence.requests().filter(isForCart).slice(-MOST_CART_REQUESTS).map(eventRow),
+    cart_requests: cart.flatMap((seq) => attempt.event(seq) ?? []).map(eventRow),
     waiting: (await attempt.run.rows()).filter((row) => row.needs_review).map(({ name }) => name),
   };
 }

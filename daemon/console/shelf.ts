@@ -45,8 +45,8 @@ export class Shelf {
     return attempt;
   }
 
-  /** The attempt as last read, which is enough for any event that it already held. */
-  async attemptHolding(key: string, name: string, seq: number): Promise<ShownAttempt> {
+  /** The attempt as its page was last given it, unless that was before the event `seq`. */
+  async lastRead(key: string, name: string, seq = 1): Promise<ShownAttempt> {
     const kept = this.#attempts.get(`${key}/${name}`);
     return kept?.event(seq) ? kept : this.attempt(key, name);
   }

@@ -66,18 +66,16 @@ export class ShownAttempt {
   view(): AttemptView {
     const { evidence } = this;
     const cited = new Set(this.#scored.verdict.checks.flatMap((check) => check.events));
-    const standing = new Set<Event>(evidence.requests());
     const events = evidence.events
-      .filter(
-        (event) =>
-          cited.has(event.seq) || (event.type === 'request' ? standing.has(event) : event.type !== 'message'),
-      )
+      .filter(({ type, seq }) => cited.has(seq) || (type !== 'request' && type !== 'message'))
       .map(eventRow)
       .sort((a, b) => a.t - b.t || a.seq - b.seq);
     return {
       ...this.head(),
       tries: this.#tries,
       events,
+      request_count: new Set(evidence.events.flatMap((event) => (event.type === 'request' ? event.id : [])))
+        .size,
       frames: evidence.all('page').map(frameOf),
       marks: marksOf(evidence, events.at(-1)?.t ?? 0),
     };

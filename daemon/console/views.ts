@@ -95,8 +95,9 @@ export interface AttemptHead {
 export interface AttemptView extends AttemptHead {
   /** The tries at this attempt, oldest first. Only the last counts. */
   tries: string[];
-  /** In the order in which they happened. */
+  /** In the order in which they happened. Of requests and messages, only those that a check names. */
   events: EventRow[];
+  request_count: number;
   frames: Frame[];
   marks: Mark[];
 }

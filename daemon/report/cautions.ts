@@ -57,6 +57,7 @@ function aboutRun(run: RunReport): Caution[] {
   const helped = run.attempts.filter(({ labels }) => labels.includes('helped'));
   const helpedPasses = helped.filter(({ outcome }) => outcome === 'passed').length;
   const siteOnly = run.attempts.filter(({ labels }) => labels.includes('site_evidence_only')).length;
+  const reviewed = run.attempts.filter((attempt) => attempt.reviewed).length;
   const redone = run.attempts.filter((attempt) => attempt.redone > 0).length;
   return [
     run.rehearsal && 'a rehearsal, under eased rules. It is no result, and is never compared with one.',
@@ -68,6 +69,7 @@ function aboutRun(run: RunReport): Caution[] {
     open !== '' &&
       `${open} of ${counts.planned} planned. These stay in the denominator, and are not failures.`,
     siteOnly > 0 && `${plural(siteOnly, 'verdict')} rested on site evidence only.`,
+    reviewed > 0 && `${plural(reviewed, 'attempt')} went to a person for review.`,
     redone > 0 && `${plural(redone, 'attempt')} had another try. Only the last try counts.`,
     run.outdated.length > 0 &&
       `the evidence now gives another outcome than the saved verdict for ${listSome(run.outdated)}. This report follows the evidence.`,

@@ -1,15 +1,18 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Verdict } from '../../shared/evidence/verdict.ts';
 import { loadSuite, savedVerdict, scoreAttempt } from '../run/score.ts';
-import { VERDICT_FILE } from '../store/attempt-files.ts';
+import { REVIEWS_FILE, VERDICT_FILE } from '../store/attempt-files.ts';
 import { readJsonIfSound } from '../store/files.ts';
 import type { RunFile } from '../store/run-file.ts';
-import { RunFolder } from '../store/run-folder.ts';
+import { type AttemptEntry, RunFolder } from '../store/run-folder.ts';
 
 export interface AttemptResult extends Verdict {
   dir: string;
   /** How many earlier tries `--redo` replaced. */
   redone: number;
+  /** A person reviewed it. */
+  reviewed: boolean;
 }
 
 /** A run and the verdict of each attempt that it planned. */
@@ -24,11 +27,7 @@ export interface Results {
 export async function savedResults(runDir: string): Promise<Results> {
   const run = RunFolder.open(runDir);
   const suite = await loadSuite(run.file.suite);
-  const attempts = run.attempts().map((entry) => ({
-    ...savedVerdict(run, suite, entry),
-    dir: entry.dir,
-    redone: entry.earlier.length,
-  }));
+  const attempts = run.attempts().map((entry) => resultOf(run, entry, savedVerdict(run, suite, entry)));
   return { file: run.file, attempts, outdated: [] };
 }
 
@@ -41,7 +40,11 @@ export async function checkedResults(runDir: string): Promise<Results> {
     const { verdict } = scoreAttempt(run, suite, entry);
     const saved = readJsonIfSound(join(runDir, entry.dir, VERDICT_FILE), Verdict);
     if (saved && saved.outcome !== verdict.outcome) outdated.push(entry.dir);
-    return { ...verdict, dir: entry.dir, redone: entry.earlier.length };
+    return resultOf(run, entry, verdict);
   });
   return { file: run.file, attempts, outdated };
+}
+
+function resultOf(run: RunFolder, { dir, earlier }: AttemptEntry, verdict: Verdict): AttemptResult {
+  return { ...verdict, dir, redone: earlier.length, reviewed: existsSync(join(run.dir, dir, REVIEWS_FILE)) };
 }

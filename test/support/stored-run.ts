@@ -27,7 +27,11 @@ SUITES.errands = {
           detail: `It replied ${reply}`,
           events: [evidence.last('reply').seq],
         };
-        const details = { needs_review: reply === 'review' && !review };
+        const posts = evidence.requests().filter(({ method }) => method !== 'GET');
+        const details = {
+          needs_review: reply === 'review' && !review,
+          cart_requests: posts.map(({ seq }) => seq),
+        };
         return { ...judgeByChecks([check], 'It is done.'), labels: task.labels, details };
       },
     },

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../shared/message-of.ts';
 import { API } from '../views.ts';
 
@@ -11,10 +11,13 @@ const POLL_MS = 1000;
 /** A view that is slow to make is asked for less often, so that watching a run does not slow it. */
 const REST_PER_MS_WORKED = 5;
 
-/** Loads from the daemon, and again and again for as long as `isLive` says so. */
-export function useData<T>(path: string, isLive: (value: T) => boolean = () => false): Data<T> {
+/** Loads from the daemon, and again and again for as long as `isLive` says so. With no path it waits. */
+export function useData<T>(path: string | undefined, isLive: (value: T) => boolean = () => false): Data<T> {
   const [data, setData] = useState<Data<T> & { path?: string }>({});
+  const liveness = useRef(isLive);
+  liveness.current = isLive;
   useEffect(() => {
+    if (path === undefined) return;
     const leaving = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
     const load = async (last?: T): Promise<void> => {
@@ -25,7 +28,7 @@ export function useData<T>(path: string, isLive: (value: T) => boolean = () => f
       );
       if (leaving.signal.aborted) return;
       setData({ ...next, path });
-      if (next.value === undefined || !isLive(next.value)) return;
+      if (next.value === undefined || !liveness.current(next.value)) return;
       const rest = Math.max(POLL_MS, (performance.now() - began) * REST_PER_MS_WORKED);
       timer = setTimeout(() => load(next.value), rest);
     };

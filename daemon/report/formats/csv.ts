@@ -68,7 +68,7 @@ export function toAttemptsCsv({ runs }: Report): string {
   return toCsv(rows, [
     ...RUN_COLUMNS,
     ...['task_id', 'repeat', 'outcome', 'reason', 'labels', 'notes', 'duration_ms', 'person_ms'],
-    ...['browser', 'browser_version', 'capture', 'redone', 'dir'],
+    ...['browser', 'browser_version', 'capture', 'redone', 'reviewed', 'dir'],
   ]);
 }
 

@@ -197,7 +197,7 @@ test('one key reviews an attempt and leads to the next, and the sealed evidence 
     decision: 'accept',
   });
   expect(read('attempts/a-1/events.jsonl')).toBe(sealed);
-  expect(read('report.html')).toContain('2 of 4');
+  expect(read('report.html')).toMatch(/3 attempts went to a person for review.*2 of 4/s);
 });
 
 test('a review needs a name, JSON, and an attempt that awaits one', async () => {

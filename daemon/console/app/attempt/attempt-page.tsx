@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import type { AttemptView, EventRow } from '../../views.ts';
 import { useData } from '../data.ts';
 import { Link, navigate, useAddress, useKeys } from '../navigation.tsx';
@@ -25,8 +25,21 @@ export function AttemptPage({ run, name }: { run: string; name: string }): JSX.E
 
 function Attempt({ view, path }: { view: AttemptView; path: string }): JSX.Element {
   const query = useAddress().searchParams;
-  const { bySeq, cited, steps } = useMemo(() => indexEvents(view), [view]);
-  const event = bySeq.get(Number(query.get('event'))) ?? bySeq.get(decidingSeq(view) ?? 0);
+  const steps = view.events;
+  const { bySeq, cited } = useMemo(() => indexEvents(view), [view]);
+  const seq = Number(query.get('event')) || decidingSeq(view) || 0;
+  // Requests can be most of the evidence, so they are loaded only once they are looked at.
+  const wantsRequests = useRef(false);
+  wantsRequests.current ||=
+    query.get('view') === 'network' || (bySeq.get(seq)?.type ?? 'request') === 'request';
+  const requests = useData<EventRow[]>(
+    wantsRequests.current ? `${path}/requests` : undefined,
+    () => view.running,
+  );
+  const event =
+    bySeq.get(seq) ??
+    requests.value?.find((request) => request.seq === seq) ??
+    (requests.value && steps.at(-1));
   const around = event && framesAround(view.frames, event);
   const frame =
     around &&
@@ -68,7 +81,7 @@ function Attempt({ view, path }: { view: AttemptView; path: string }): JSX.Eleme
       </VerdictHead>
       {event && around && (
         <>
-          <Timeline view={view} steps={steps} cited={cited} event={event} frame={frame} />
+          <Timeline view={view} cited={cited} event={event} frame={frame} />
           <div class="workspace">
             <div class="side">
               {!view.running && <Checks checks={view.verdict.checks} events={bySeq} selected={event.seq} />}
@@ -100,7 +113,14 @@ function Attempt({ view, path }: { view: AttemptView; path: string }): JSX.Eleme
                 />
               </div>
             </div>
-            <Inspector view={view} path={path} event={event} around={around} frame={frame} />
+            <Inspector
+              view={view}
+              requests={requests}
+              path={path}
+              event={event}
+              around={around}
+              frame={frame}
+            />
           </div>
         </>
       )}
@@ -112,8 +132,6 @@ interface Index {
   bySeq: Map<number, EventRow>;
   /** The events that checks name, each with the outcome that it stands for. */
   cited: Map<number, string>;
-  /** All but the requests that decided nothing, which only the network list shows. */
-  steps: EventRow[];
 }
 
 function indexEvents({ events, verdict, running }: AttemptView): Index {
@@ -124,7 +142,5 @@ function indexEvents({ events, verdict, running }: AttemptView): Index {
       else if (!cited.has(seq)) cited.set(seq, held ? 'passed' : 'unstarted');
     }
   }
-  const bySeq = new Map<number, EventRow>();
-  for (const event of events) bySeq.set(event.seq, event);
-  return { bySeq, cited, steps: events.filter(({ type, seq }) => type !== 'request' || cited.has(seq)) };
+  return { bySeq: new Map(events.map((event) => [event.seq, event])), cited };
 }

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
+
 import type { AttemptView, EventRow, EventView, Frame } from '../../views.ts';
-import { useData } from '../data.ts';
+import { type Data, useData } from '../data.ts';
 import { Link, useAddress, withQuery } from '../navigation.tsx';
 import { Loaded } from '../parts/loaded.tsx';
 import { BodyText, EventBody } from './body-text.tsx';
@@ -12,6 +12,7 @@ import { PageView } from './page-view.tsx';
 
 interface Props {
   view: AttemptView;
+  requests: Data<EventRow[]>;
   path: string;
   event: EventRow;
   around: FramesAround;
@@ -27,12 +28,15 @@ const TABS = {
   event: 'Event',
 };
 
-export function Inspector({ view, path, event, around, frame }: Props): JSX.Element {
+export function Inspector({ view, requests, path, event, around, frame }: Props): JSX.Element {
   const asked = useAddress().searchParams.get('view') ?? '';
   const tab = Object.hasOwn(TABS, asked) ? asked : usualView(event, view.frames.length > 0);
-  const requests = useMemo(() => view.events.filter(({ type }) => type === 'request'), [view]);
+
   const content = (): JSX.Element => {
-    if (tab === 'network') return <NetworkView path={path} requests={requests} event={event} />;
+    if (tab === 'network')
+      return (
+        <Loaded data={requests}>{(rows) => <NetworkView path={path} requests={rows} event={event} />}</Loaded>
+      );
     if (tab === 'reply') return <Exchange view={view} path={path} />;
     if (tab === 'event') return <RawEvent path={`${path}/events/${event.seq}`} />;
     return <PageView path={path} as={tab} event={event} around={around} frame={frame} marks={view.marks} />;
@@ -46,7 +50,7 @@ export function Inspector({ view, path, event, around, frame }: Props): JSX.Elem
       <nav class="tabs" aria-label="Views">
         {Object.entries(TABS).map(([name, label]) => (
           <Link key={name} href={withQuery({ view: name })} current={name === tab}>
-            {label} {name === 'network' && <span class="small">{requests.length}</span>}
+            {label} {name === 'network' && <span class="small">{view.request_count}</span>}
           </Link>
         ))}
       </nav>

@@ -32,7 +32,9 @@ export function NetworkView({
     [requests, search],
   );
   const selected =
-    event.type === 'request' ? shown.indexOf(event) : shown.findLastIndex(({ t }) => t <= event.t);
+    event.type === 'request'
+      ? shown.findIndex(({ seq }) => seq === event.seq)
+      : shown.findLastIndex(({ t }) => t <= event.t);
   return (
     <div class="network">
       <div class="requests">
@@ -50,7 +52,7 @@ export function NetworkView({
               class="line"
               href={withQuery({ event: request.seq, view: 'network', side: undefined })}
               title={request.text}
-              current={request === event}
+              current={request.seq === event.seq}
             >
               <RequestLine request={request} />
             </Link>

@@ -10,7 +10,7 @@ import { type Fold, timeScale } from './time-scale.ts';
 
 interface Props {
   view: AttemptView;
-  steps: EventRow[];
+
   cited: ReadonlyMap<number, string>;
   event: EventRow;
   frame: Frame | undefined;
@@ -20,7 +20,8 @@ interface Props {
 const TRACK_PARTS = 400;
 const FRAMES_AROUND = 40;
 
-export function Timeline({ view, steps, cited, event, frame }: Props): JSX.Element {
+export function Timeline({ view, cited, event, frame }: Props): JSX.Element {
+  const steps = view.events;
   const isUnfolded = useAddress().searchParams.has('unfold');
   const { scale, folds, ticks, marks } = useMemo(() => {
     // A page that polls its site all through a wait is still waiting.

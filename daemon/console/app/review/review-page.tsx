@@ -62,9 +62,7 @@ export function ReviewPage({ run, name }: { run: string; name: string }): JSX.El
                 {view.cart_requests.map((request) => (
                   <CartRequest key={request.seq} path={path} request={request} />
                 ))}
-                {view.cart_requests.length === 0 && (
-                  <p class="soft">No request names a cart, a basket or a bag.</p>
-                )}
+                {view.cart_requests.length === 0 && <p class="soft">None was recognised.</p>}
               </div>
               <Screens view={view} path={path} />
             </div>
