@@ -9,6 +9,9 @@ export const Scalar = z.preprocess(
 
 export const Text = Scalar.refine((text) => text.trim() !== '', 'must not be empty');
 
+/** A product gets its prompt in a variable, which can't hold a NUL. */
+export const PromptText = Text.refine((text) => !text.includes('\0'), 'holds a NUL character; remove it');
+
 /** A check that takes no value. */
 export const Yes = z.preprocess(
   (value) => (typeof value === 'string' && /^(true|yes)$/i.test(value) ? true : value),

@@ -64,14 +64,15 @@ export function atViewport(check: ViewportCheck, findings: Findings, evidence: E
   return kept;
 }
 
-/** The nearest snapshot of the tab with no change of device, and no gap, between it and the sighting. */
+/** The nearest snapshot of the tab with no change of size, and no gap, between it and the sighting. */
 function snapshotFor({ t, tab, events }: Sighting, evidence: Evidence): EventOf<'page'> | undefined {
   const pages = documentsOf(evidence).flatMap((document) =>
     document.tab === tab && document.isServed ? document.pages : [],
   );
   const own = pages.find(({ seq }) => seq === events[0]);
   if (own) return own;
-  const changes = evidence.all('device').filter((event) => event.tab === tab);
+  const resizes = evidence.all('action').filter(({ what }) => what.startsWith('set the viewport'));
+  const changes = [...evidence.all('device'), ...resizes].filter((event) => event.tab === tab);
   const isUnbroken = (page: EventOf<'page'> | undefined): boolean => {
     if (!page) return false;
     const [from, to] = [Math.min(page.t, t), Math.max(page.t, t)];

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { z } from 'zod';
 import { CheckList } from '../../checks/check-list.ts';
-import { Scalar } from '../../checks/fields.ts';
+import { PromptText, Scalar } from '../../checks/fields.ts';
 import { GUARD_FIELDS } from '../../checks/guards.ts';
 import { InputError } from '../../errors.ts';
 import { checkShape } from '../../input/check-shape.ts';
@@ -12,7 +12,7 @@ import { readSheet, type WrittenRow } from './prompt-sheet.ts';
 
 const Prompt = z.object({
   id: Scalar.transform((id) => id.trim()),
-  prompt: Scalar.optional(),
+  prompt: PromptText.optional(),
   checks: CheckList.optional(),
   ...GUARD_FIELDS,
 });
@@ -38,6 +38,8 @@ const NAMES: Record<keyof Prompt, string[]> = {
   block: ['block'],
 };
 
+const MAX_BYTES = 16 * 1024 * 1024;
+
 /** Reads the operator's prompts from CSV, JSON, JSON Lines or YAML, by id. */
 export function readPrompts(file: string): Map<string, Prompt> {
   const prompts = new Map<string, Prompt>();
@@ -59,14 +61,15 @@ export function readPrompts(file: string): Map<string, Prompt> {
 }
 
 function readRows(file: string): WrittenRow[] {
-  const text = readTextFile(file);
+  const text = readTextFile(file, MAX_BYTES);
   const ending = extname(file).toLowerCase();
   if (text.startsWith('PK\u0003\u0004') || ending === '.xls') {
     throw new InputError(`${file}: this is a spreadsheet's own format; save it as CSV`);
   }
-  if (ending === '.yaml' || ending === '.yml') return rowsOf(parseDocument(text, file), file);
-  const isJson = ending !== '.csv' && /^\s*[[{]/.test(text);
-  if (isJson) return isJsonLines(text) ? readJsonLines(text, file) : readJsonRows(text, file);
+  const isJson = /json/.test(ending) || (ending !== '.csv' && /^\s*[[{]/.test(text));
+  if (isJson && isJsonLines(text)) return readJsonLines(text, file);
+  // In a map from ids, JSON.parse would silently keep the last of two prompts. The YAML reader refuses them.
+  if (isJson || /^\.ya?ml$/.test(ending)) return rowsOf(parseDocument(text, file), file);
   const rows = readSheet(text, file, (cells) => {
     const { id, prompt } = findColumns(cells);
     return id !== undefined && prompt !== undefined;
@@ -91,20 +94,10 @@ function readJsonLines(text: string, file: string): WrittenRow[] {
   });
 }
 
-function readJsonRows(text: string, file: string): WrittenRow[] {
-  const data = parseJson(text, file);
-  // In a map from ids, JSON.parse would silently keep the last of two prompts. The YAML reader refuses them.
-  return rowsOf(listIn(data) ? data : parseDocument(text, file), file);
-}
-
-function listIn(data: unknown): unknown[] | undefined {
-  const { tasks, prompts } = Object(data);
-  return [data, tasks, prompts].find(Array.isArray);
-}
-
 /** A list of records, such a list under `tasks` or `prompts`, one record, or a map from ids. */
 function rowsOf(data: unknown, file: string): WrittenRow[] {
-  const list = listIn(data);
+  const { tasks, prompts } = Object(data);
+  const list = [data, tasks, prompts].find(Array.isArray);
   if (list) return list.map((item, index) => rowOf(item, `row ${index + 1}`, file));
   const whole = rowOf(data, 'row 1', file);
   if (findColumns(whole.fields.map(([name]) => name)).id !== undefined) return [whole];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { formatDuration } from '../../../shared/format-duration.ts';
 import { CheckList, longestWait } from '../../checks/check-list.ts';
-import { listOf, Text } from '../../checks/fields.ts';
+import { listOf, PromptText, Text } from '../../checks/fields.ts';
 import { GUARD_FIELDS } from '../../checks/guards.ts';
 import { Duration } from '../../input/duration.ts';
 import { WebAddress } from '../../input/web-address.ts';
@@ -13,7 +13,7 @@ export const WrittenTask = z
     $schema: z.string().optional(),
     id: Text.describe('A name that no other task of the run has.'),
     description: z.string().optional().describe('For readers of the file. The product never sees it.'),
-    prompt: Text.describe('What the product is told.'),
+    prompt: PromptText.describe('What the product is told.'),
     start_url: WebAddress.describe('Where the product is told to begin.'),
     needs: listOf(Capability)
       .optional()
