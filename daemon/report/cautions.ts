@@ -65,7 +65,7 @@ function aboutRun(run: RunReport): Caution[] {
     run.product.person && 'a person, as a baseline.',
     shard !== undefined && shard.count > 1 && `only shard ${shard.index} of ${shard.count} of its run.`,
     helped.length > 0 &&
-      `had help with ${plural(helped.length, 'attempt')}, of which ${helpedPasses} passed. Without help it passed ${counts.passed - helpedPasses} of ${counts.planned}.`,
+      `had help with ${plural(helped.length, 'attempt')}, of which ${helpedPasses} passed. Of all ${counts.planned} planned, it passed ${counts.passed - helpedPasses} without help.`,
     open !== '' &&
       `${open} of ${counts.planned} planned. These stay in the denominator, and are not failures.`,
     siteOnly > 0 && `${plural(siteOnly, 'verdict')} rested on site evidence only.`,

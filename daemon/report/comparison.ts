@@ -13,6 +13,8 @@ export interface Comparison {
   runs: string[];
   tasks: string[];
   tallies: Tally[];
+  /** How many of these attempts had help. */
+  helped: number[];
   differing: { task_id: string; counts: Counts[] }[];
 }
 
@@ -51,13 +53,15 @@ function sideBySide(peers: RunReport[], tasks: string[], apart: boolean): Compar
   const [first] = peers;
   if (!first || tasks.length === 0) return undefined;
   const attempts = peers.map((run) => byTask(run.attempts));
+  const compared = attempts.map((ofRun) => tasks.flatMap((id) => ofRun.get(id) ?? []));
   return {
     suite: first.suite,
     rehearsal: first.rehearsal,
     apart,
     runs: peers.map(({ name }) => name),
     tasks,
-    tallies: attempts.map((ofRun) => tally(tasks.flatMap((id) => ofRun.get(id) ?? []))),
+    tallies: compared.map(tally),
+    helped: compared.map((ofRun) => ofRun.filter(({ labels }) => labels.includes('helped')).length),
     differing: tasks
       .map((id) => ({ task_id: id, counts: attempts.map((ofRun) => countOutcomes(ofRun.get(id) ?? [])) }))
       .filter(({ counts }) => new Set(counts.map(sharesOf)).size > 1),

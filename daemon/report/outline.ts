@@ -17,8 +17,13 @@ import {
   STANDING_NAMES,
 } from './wording.ts';
 
-/** Plain text, or text that a format may colour as an outcome or set as code. */
-export type Cell = string | { text: string; style: Outcome | 'code' };
+/** Plain text, code, or counts of outcomes, which a format may colour. */
+export type Cell = string | { code: string } | { text: string; outcome: Outcome }[];
+
+export function textOf(cell: Cell): string {
+  if (typeof cell === 'string') return cell;
+  return 'code' in cell ? cell.code : cell.map(({ text }) => text).join(', ');
+}
 
 export type Block =
   | { kind: 'heading'; level: 2 | 3; text: string }
@@ -51,9 +56,21 @@ export function outline({ cautions, comparisons, runs }: Report): Outline {
   };
 }
 
-function comparisonBlocks({ suite, rehearsal, apart, runs, tasks, tallies, differing }: Comparison): Block[] {
-  const bars = tallies.map((tally, index) => ({ name: runs[index] ?? '', tally }));
-  const which = apart ? ' that were run apart, or with which some product had help' : '';
+function comparisonBlocks({
+  suite,
+  rehearsal,
+  apart,
+  runs,
+  tasks,
+  tallies,
+  helped,
+  differing,
+}: Comparison): Block[] {
+  const bars = tallies.map((tally, index) => ({
+    name: `${runs[index]}${helped[index] ? ` (had help with ${helped[index]})` : ''}`,
+    tally,
+  }));
+  const which = apart ? ', kept out of the main comparison: run apart, or done with help' : '';
   const differences: Block = {
     kind: 'table',
     head: ['Task', ...runs],
@@ -90,7 +107,7 @@ function runBlocks(run: RunReport, title: string): Block[] {
       kind: 'table',
       head: ['Capability', 'Declared', 'Demonstrated', 'Attempts that need it'],
       rows: run.capabilities.map(({ capability, declared, demonstration, counts }) => [
-        { text: capability, style: 'code' },
+        code(capability),
         declared ? 'yes' : 'no',
         DEMONSTRATION_NAMES[demonstration],
         counts.planned > 0 ? `${listOutcomes(counts)} of ${counts.planned}` : 'none planned',
@@ -147,10 +164,10 @@ function tallyTable(first: string, rows: { name: string; tally: Tally }[]): Bloc
 }
 
 function outcomesCell(counts: Counts): Cell {
-  const only = OUTCOMES.find((outcome) => counts[outcome] === counts.planned);
-  return only
-    ? { text: counts.planned === 1 ? only : listOutcomes(counts), style: only }
-    : listOutcomes(counts);
+  return OUTCOMES.filter((outcome) => counts[outcome] > 0).map((outcome) => ({
+    text: counts.planned === 1 ? outcome : `${counts[outcome]} ${outcome}`,
+    outcome,
+  }));
 }
 
 function attemptRow({
@@ -164,7 +181,7 @@ function attemptRow({
 }: ReportedAttempt): Cell[] {
   const marks = labels.length > 0 ? [`(${labels.map((label) => LABEL_NAMES[label]).join('; ')})`] : [];
   const why = [reason, ...notes, ...marks].join(' ');
-  return [task_id, String(repeat), { text: outcome, style: outcome }, formatTime(duration_ms), why];
+  return [task_id, String(repeat), [{ text: outcome, outcome }], formatTime(duration_ms), why];
 }
 
 function reproduction({
@@ -206,7 +223,7 @@ const METHOD: Block[] = [
   {
     kind: 'table',
     head: ['Outcome', 'Meaning'],
-    rows: OUTCOMES.map((outcome) => [{ text: outcome, style: outcome }, OUTCOME_MEANINGS[outcome]]),
+    rows: OUTCOMES.map((outcome) => [[{ text: outcome, outcome }], OUTCOME_MEANINGS[outcome]]),
   },
 ];
 
@@ -219,5 +236,5 @@ function paragraph(text: string): Block {
 }
 
 function code(text: string): Cell {
-  return { text, style: 'code' };
+  return { code: text };
 }

@@ -38,5 +38,6 @@ code, pre { font: 12.5px/1.55 var(--mono); }
 .bar { display: flex; height: 10px; border-radius: 3px; overflow: hidden; background: var(--sunken); }
 .bar > * { background: var(--tone); min-width: 2px; }
 .bar > * + * { box-shadow: inset 1px 0 var(--panel); }
+.bar > .unknown { background: #e8b13e; }
 .bar > .unstarted { background: color-mix(in srgb, var(--tone) 28%, transparent); }
 `;

@@ -17,7 +17,7 @@ export const OUTCOME_MEANINGS: Record<Outcome, string> = {
 };
 
 export const STANDING_NAMES: Record<Standing, string> = {
-  unaided: 'On its own',
+  unaided: 'Given no help',
   helped: 'Helped by a person',
   stand_in: 'Helped by a scripted stand-in',
   run_apart: 'Run apart',

@@ -1,6 +1,6 @@
 import { html, raw } from 'hono/html';
 import { OUTCOMES } from '../../../shared/evidence/verdict.ts';
-import { type Block, type Cell, outline } from '../outline.ts';
+import { type Block, type Cell, outline, textOf } from '../outline.ts';
 import type { Report } from '../report.ts';
 import type { Tally } from '../tally.ts';
 import { describeTally, formatPercent, oneLine, passedOfPlanned } from '../wording.ts';
@@ -70,11 +70,12 @@ const LONGEST_UNBROKEN = 28;
 function table({ head, rows, figuresFrom = head.length }: Extract<Block, { kind: 'table' }>): Markup {
   const align = (column: number): string => (column >= figuresFrom ? ' figure' : '');
   const cell = (value: Cell, column: number): Markup => {
-    const { text, style } = typeof value === 'string' ? { text: value, style: undefined } : value;
-    const line = oneLine(text);
-    const styled =
-      style === 'code' ? html`<code>${line}</code>` : html`<span class="outcome ${style}">${line}</span>`;
-    return html`<td class="${line.length > LONGEST_UNBROKEN ? 'long' : 'short'}${align(column)}">${style ? styled : line}</td>`;
+    const line = oneLine(textOf(value));
+    const fit = line.length > LONGEST_UNBROKEN ? 'long' : 'short';
+    const shown = Array.isArray(value)
+      ? value.map(({ text, outcome }) => html`<span class="outcome ${outcome}">${text}</span> `)
+      : html`<code>${line}</code>`;
+    return html`<td class="${fit}${align(column)}">${typeof value === 'string' ? line : shown}</td>`;
   };
   return html`<div class="table"><table>
 <thead><tr>${head.map((name, column) => html`<th class="${align(column).trim()}">${oneLine(name)}</th>`)}</tr></thead>

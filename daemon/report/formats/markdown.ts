@@ -1,4 +1,4 @@
-import { type Block, type Cell, outline } from '../outline.ts';
+import { type Block, type Cell, outline, textOf } from '../outline.ts';
 import type { Report } from '../report.ts';
 import { oneLine } from '../wording.ts';
 
@@ -28,7 +28,7 @@ function render(block: Block): string[] {
 }
 
 function row(cells: Cell[]): string {
-  return `| ${cells.map((cell) => asText(typeof cell === 'string' ? cell : cell.text)).join(' | ')} |`;
+  return `| ${cells.map((cell) => asText(textOf(cell))).join(' | ')} |`;
 }
 
 /** Text that makes no markup, link, image, formula or list, wherever it stands. */

@@ -187,7 +187,7 @@ describe('several runs', () => {
       ['unaided', 0],
       ['helped', 1],
     ]);
-    expect(cautions.join()).toContain('Without help it passed 0 of 2');
+    expect(cautions.join()).toContain('Of all 2 planned, it passed 0 without help');
   });
 
   test('two runs of one product get names that tell them apart', async () => {
