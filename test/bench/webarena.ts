@@ -41,7 +41,7 @@ try {
 
   const file = writeHugeLog(padding);
   const [huge] = inTurn(1, evalTasks('huge'));
-  const { status } = JSON.parse(readFileSync(join(root, 'huge/44/eval_result.json'), 'utf8'));
+  const { status } = JSON.parse(readFileSync(join(root, 'huge/45/eval_result.json'), 'utf8'));
   console.log(`Score one HAR of ${Math.round(statSync(file).size / 1e6)} MB (${status}): ${shown(huge)}`);
 } finally {
   rmSync(root, { recursive: true, force: true });
@@ -70,16 +70,16 @@ function writeLogs() {
 }
 
 function writeHugeLog(padding: object[]) {
-  const file = join(root, 'huge/44/network.har');
-  mkdirSync(join(root, 'huge/44'), { recursive: true });
+  const file = join(root, 'huge/45/network.har');
+  mkdirSync(join(root, 'huge/45'), { recursive: true });
   writeFileSync(
-    join(root, 'huge/44/agent_response.json'),
-    readFileSync(join(root, 'out/44/agent_response.json')),
+    join(root, 'huge/45/agent_response.json'),
+    readFileSync(join(root, 'out/45/agent_response.json')),
   );
   writeFileSync(file, '{"log": {"entries": [');
   const block = `${JSON.stringify(padding, null, 2).slice(1, -1)},`;
   while (statSync(file).size < 500e6) appendFileSync(file, block);
-  const { entries } = JSON.parse(readFileSync(join(root, 'out/44/network.har'), 'utf8')).log;
+  const { entries } = JSON.parse(readFileSync(join(root, 'out/45/network.har'), 'utf8')).log;
   appendFileSync(file, `${JSON.stringify(entries).slice(1)}}}`);
   return file;
 }

@@ -54,11 +54,28 @@ function parseFile(file: string, onEntry: (entry: unknown) => void): unknown {
     const [head] = chunksOf(file);
     if (head && !isGzip(head) && !isUtf16(head)) return splitEntries(chunksOf(file), onEntry);
   }
-  const stored = readFileSync(file);
+  const stored = size > WHOLE_FILE_BYTES ? readFileSync(file) : readIntoScratch(file, size);
   const bytes = isGzip(stored) ? gunzipSync(stored, { maxOutputLength: 2 ** 31 - 1 }) : stored;
   if (isUtf16(bytes)) return JSON.parse(decodeText(bytes));
   if (bytes.length > WHOLE_FILE_BYTES) return splitEntries([bytes], onEntry);
   return JSON.parse(isAscii(bytes) ? bytes.toString('latin1') : decodeText(bytes));
+}
+
+let scratch = Buffer.alloc(0);
+
+/** Valid until the next call. A new buffer for each of many files keeps the garbage collector busy. */
+function readIntoScratch(file: string, size: number): Buffer {
+  if (scratch.length < size) scratch = Buffer.allocUnsafeSlow(Math.max(size, CHUNK_BYTES));
+  const descriptor = openSync(file, 'r');
+  try {
+    let length = 0;
+    for (let read = 1; read > 0 && length < size; length += read) {
+      read = readSync(descriptor, scratch, length, size - length, null);
+    }
+    return scratch.subarray(0, length);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 function* chunksOf(file: string): Generator<Buffer> {

@@ -7,7 +7,7 @@ import { Dataset, findDataset } from '../dataset.ts';
 import { type Filters, parseTaskIds, taskFilter } from '../filters.ts';
 import { subsetIds } from '../subsets.ts';
 import { type Batch, summaryFile, summaryText } from './eval-summary.ts';
-import { evalTask, missingInputs } from './eval-task.ts';
+import { type LoadedTask, loadTask, missingInputs } from './eval-task.ts';
 import { identityOf } from './identity.ts';
 import { type Level, log, logLine, sourceOf, writeJson } from './output.ts';
 import { isFolder, type TaskFolder, taskFoldersIn } from './task-folders.ts';
@@ -22,6 +22,9 @@ export interface EvalOptions extends Filters {
   strict?: boolean;
   agentResponseTransform?: string;
 }
+
+/** Logs are scored in groups: parsing one between two scorings empties the CPU's caches, and triples their cost. */
+const GROUP_BYTES = 16 * 1024 * 1024;
 
 type DatasetFor = (config: Config) => Promise<Dataset>;
 
@@ -44,6 +47,24 @@ export async function evalTasks(options: EvalOptions): Promise<void> {
   };
   const warn = (message: string): void => note('WARNING', message);
   const batch: Batch = { scored: [], unscored: [], skipped };
+  const giveUp = (id: number, error: unknown): void => {
+    batch.unscored.push(id);
+    note('ERROR', `Task ${id} has no result: ${messageOf(error)}`);
+  };
+  const waiting: (LoadedTask & { id: number })[] = [];
+  const scoreWaiting = (): void => {
+    for (const { id, score } of waiting.splice(0)) {
+      try {
+        const scored = score();
+        batch.scored.push(scored);
+        const line = [`Task ${id}`, scored.status, scored.why].filter(Boolean).join(': ');
+        note(scored.status === 'error' ? 'ERROR' : 'INFO', line);
+      } catch (error) {
+        giveUp(id, error);
+      }
+    }
+  };
+
   let dataset: Dataset | undefined;
   for (const folder of folders) {
     const ownConfig = join(folder.path, 'run_config.json');
@@ -54,15 +75,14 @@ export async function evalTasks(options: EvalOptions): Promise<void> {
       const taskConfig = hasOwn ? readConfig(ownConfig) : config;
       dataset = await datasetFor(taskConfig);
       const transform = options.agentResponseTransform;
-      const scored = await evalTask(folder, { config: taskConfig, dataset, isStrict, transform, warn });
-      batch.scored.push(scored);
-      const line = [`Task ${folder.id}`, scored.status, scored.why].filter(Boolean).join(': ');
-      note(scored.status === 'error' ? 'ERROR' : 'INFO', line);
+      const loaded = await loadTask(folder, { config: taskConfig, dataset, isStrict, transform, warn });
+      waiting.push({ id: folder.id, ...loaded });
     } catch (error) {
-      batch.unscored.push(folder.id);
-      note('ERROR', `Task ${folder.id} has no result: ${messageOf(error)}`);
+      giveUp(folder.id, error);
     }
+    if (waiting.reduce((bytes, { traceBytes }) => bytes + traceBytes, 0) > GROUP_BYTES) scoreWaiting();
   }
+  scoreWaiting();
   if (folders.length === 0) warn(`There is no task to evaluate in ${outputDir}.`);
   closeSync(logFile);
 

@@ -12,7 +12,8 @@ export interface Body {
 
 /** A request or response body as an object. Undefined when it is empty, or of a type that is not read. */
 export function readBody(stored: HarBody | null | undefined, rules: Rules): Body | undefined {
-  const body = parse(stored ?? {}, rules.has('har-encodings'));
+  const body =
+    stored && parse(stored, Boolean(stored.encoding || !stored.text) && rules.has('har-encodings'));
   return body && !isEmpty(body.data) ? body : undefined;
 }
 

@@ -1,6 +1,6 @@
-import { evaluate, type Log } from './evaluate.ts';
+import { type Evaluation, evaluate, type Log } from './evaluate.ts';
 import type { Status } from './result.ts';
-import { type Rule, STRICT, STRICT_RULES } from './rules.ts';
+import { REFERENCE, type Rule, STRICT, STRICT_RULES } from './rules.ts';
 
 export interface Disagreement {
   task_id: number;
@@ -10,8 +10,15 @@ export interface Disagreement {
   rules: Partial<Record<Rule, string>>;
 }
 
-/** Whether strict mode overturns the reference's `status`, and by which rules. */
-export function disagreementWith(status: Status, log: Log): Disagreement | undefined {
+/** The reference's verdict, and the rules by which strict mode overturns it, if it does. */
+export function evaluateBothWays(log: Log): Evaluation & { disagreement?: Disagreement } {
+  const consulted = new ConsultedRules(REFERENCE);
+  const evaluation = evaluate(log, consulted);
+  if (consulted.asked.size === 0) return evaluation;
+  return { ...evaluation, disagreement: disagreementWith(evaluation.result.status, log) };
+}
+
+function disagreementWith(status: Status, log: Log): Disagreement | undefined {
   const consulted = new ConsultedRules(STRICT);
   const strictStatus = evaluate(log, consulted).result.status;
   if (strictStatus === status) return undefined;

@@ -37,7 +37,7 @@ export class Expectation {
     this.#check = check;
     this.#given = { ...context, isExpected: false };
     this.#urlType = urlType(urlOptions);
-    this.#lists = context.rules.has('one-item-list') ? oneItemLists(check) : [];
+    this.#lists = oneItemLists(check).filter(() => context.rules.has('one-item-list'));
     this.#postSchema = postSchemaOf(check, this.#lists, context);
 
     const urls = typeof url === 'string' && this.#isUnfilled(url) ? [url, anyIdIn(url)] : url;
@@ -77,7 +77,7 @@ export class Expectation {
     const posted = expected.post_data ? readBody(entry.request?.postData, rules) : undefined;
     const content = expected.response_content ? readBody(entry.response?.content, rules) : undefined;
     const isRevalidated =
-      rules.has('status-304') && status === 304 && method === 'GET' && expected.response_status === 200;
+      status === 304 && method === 'GET' && expected.response_status === 200 && rules.has('status-304');
 
     const read = new Map<string, Tree>([
       ['url', readValue(url, this.#urlType, this.#given)],
@@ -162,7 +162,7 @@ export class Expectation {
   }
 
   #isUnfilled(text: string): boolean {
-    return this.#given.rules.has('post-id-placeholder') && UNFILLED.test(text);
+    return UNFILLED.test(text) && this.#given.rules.has('post-id-placeholder');
   }
 }
 

@@ -60,7 +60,7 @@ function candidates(
 
   const pool = isPage ? navigationsOf(requests, rules) : requests;
   const last = isPage ? pool.at(-1) : pool.findLast(isCandidate);
-  if (isPage && rules.has('xhr-as-navigation') && describesXhr(check)) {
+  if (isPage && describesXhr(check) && rules.has('xhr-as-navigation')) {
     const fetched = requests.findLast(isCandidate);
     if (fetched && fetched.position >= (last?.position ?? 0)) return [fetched];
   }
@@ -69,7 +69,7 @@ function candidates(
   // A last request that is right for a rival check does not hide this check's own. A wrong one still does.
   const satisfies = (wanted: Expectation, request: Request): boolean =>
     wanted.isCandidate(request) && wanted.judge(request).mismatches.length === 0;
-  const rivals = rules.has(isPage ? 'two-final-pages' : 'same-url-twice') ? rivalsOf(task, check) : [];
+  const rivals = rivalsOf(task, check).filter(() => rules.has(isPage ? 'two-final-pages' : 'same-url-twice'));
   if (!rivals.some((rival) => satisfies(new Expectation(rival, context), last))) return [last];
   return [pool.findLast((request) => satisfies(expectation, request)) ?? last];
 }

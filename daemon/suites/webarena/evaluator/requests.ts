@@ -64,14 +64,14 @@ export function requestsOf(entries: readonly HarEntry[]): Request[] {
 /** The requests that opened a page, in order. */
 export function navigationsOf(requests: Request[], rules: Rules): Request[] {
   const navigations = requests.filter(asksForPage);
-  if (!rules.has('false-navigation')) return navigations;
   // Sites on plain HTTP get no Sec-Fetch headers. There, a tab's own frame is the one that navigated first.
   const topFrames = new Map(navigations.toReversed().map(({ entry }) => [entry.pageref, entry._frameref]));
-  return navigations.filter((request) => {
+  const inTopFrame = navigations.filter((request) => {
     const { pageref, _frameref } = request.entry;
     const topFrame = pageref === undefined ? undefined : topFrames.get(pageref);
     return !isMadeByPage(request) && (!topFrame || !_frameref || _frameref === topFrame);
   });
+  return inTopFrame.length < navigations.length && rules.has('false-navigation') ? inTopFrame : navigations;
 }
 
 function asksForPage(request: Request): boolean {

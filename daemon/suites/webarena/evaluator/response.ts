@@ -54,10 +54,10 @@ export function checkResponse(
 
 /** The reply's JSON, or else its text. */
 function findJson(text: string, { rules }: Context): Json {
-  const whole = rules.has('fence-inside-json') ? parseJson(strip(text)) : undefined;
-  if (isObject(whole)) return whole;
   const start = text.indexOf(FENCE) + FENCE.length;
   const end = start < FENCE.length ? -1 : text.indexOf(FENCE, start);
+  const whole = end !== -1 && rules.has('fence-inside-json') ? parseJson(strip(text)) : undefined;
+  if (isObject(whole)) return whole;
   const body = strip(end === -1 ? text : text.slice(start, end).replace(/^json/, ''));
   const parsed = parseJson(body);
   return parsed === undefined ? body : parsed;
@@ -101,8 +101,8 @@ function compareData(expected: Tree, actual: Tree, { ordered }: ResponseCheck, c
 
 function schemaOf(check: ResponseCheck, { rules }: Context): Schema {
   const schema = check.results_schema;
-  const misnamed = rules.has('schema-keys-34-35') ? misnamedFields(check) : [];
-  if (misnamed.length === 0) return schema;
+  const misnamed = misnamedFields(check);
+  if (misnamed.length === 0 || !rules.has('schema-keys-34-35')) return schema;
   const renamed = misnamed.map(([key, field]) => [
     key,
     field.format === 'duration' ? { format: 'plain-duration' } : field,

@@ -29,6 +29,7 @@ export const STRICT_RULES = {
 } as const;
 
 export type Rule = keyof typeof STRICT_RULES;
+/** Ask for a rule last, once it would make a difference: an evaluation that asks for none is not run twice. */
 export type Rules = ReadonlySet<Rule>;
 
 export const REFERENCE: Rules = new Set();

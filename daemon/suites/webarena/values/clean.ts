@@ -1,4 +1,4 @@
-import unidecode from 'unidecode';
+import { createRequire } from 'node:module';
 import { isPattern } from '../python/patterns.ts';
 import type { SiteUrls } from '../site-urls.ts';
 
@@ -28,6 +28,14 @@ const SIGNS: Record<string, string> = {
   '』': '}',
 };
 
+let unidecode: ((text: string) => string) | undefined;
+
+// Most answers are ASCII, and loading this up front would slow every start.
+function transliterate(sign: string): string {
+  unidecode ??= createRequire(import.meta.url)('unidecode') as (text: string) => string;
+  return unidecode(sign);
+}
+
 /** Reduces text to lower-case ASCII with single spaces, as the reference does before any type reads it. */
 export function clean(text: string, sites: SiteUrls): string {
   if (text === '' || isPattern(text)) return text;
@@ -36,7 +44,7 @@ export function clean(text: string, sites: SiteUrls): string {
     .normalize('NFKC')
     .replace(HYPHEN_BY_LETTER, ' ')
     .replace(/[\t\n\r]/g, ' ')
-    .replace(/[^ -~]/gu, (sign) => (/\p{C}/u.test(sign) ? '' : (SIGNS[sign] ?? unidecode(sign))))
+    .replace(/[^ -~]/gu, (sign) => (/\p{C}/u.test(sign) ? '' : (SIGNS[sign] ?? transliterate(sign))))
     .replace(/\s+/g, ' ')
     .trim()
     .toLowerCase();

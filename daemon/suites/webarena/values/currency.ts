@@ -35,12 +35,12 @@ function readAmount(written: string, rules: Rules): number | undefined {
   const digits = (run.split('.').length === 2 ? run : stripStart(run, ',.')).replace(/\s/g, '');
   const before = text.slice(Math.max(0, found.index - 20), found.index);
   const after = text.slice(found.index + stripEnd(found[0], ',. ').length);
-  if (rules.has('hedging') && (SECOND_AMOUNT.test(after) || isBetween(before, after))) return undefined;
-  if (rules.has('sign-lost')) isNegative ||= MINUS_BEFORE.test(before) || after === '-';
+  if ((SECOND_AMOUNT.test(after) || isBetween(before, after)) && rules.has('hedging')) return undefined;
+  isNegative ||= (MINUS_BEFORE.test(before) || after === '-') && rules.has('sign-lost');
 
   const hasDecimalPoint =
     text.lastIndexOf('.') > text.lastIndexOf(',') ||
-    (rules.has('thousands-comma') && /^[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/.test(digits));
+    (/^[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/.test(digits) && rules.has('thousands-comma'));
   const amount = readFloat(
     hasDecimalPoint ? digits.replaceAll(',', '') : digits.replaceAll('.', '').replaceAll(',', '.'),
   );

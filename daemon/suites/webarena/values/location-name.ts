@@ -14,7 +14,7 @@ export const locationName: DataType<string> = {
     const theirs = sortedWords(actual);
     // The reference rounds to a whole percent and asks for 80.
     if (similarity(ours.join(' '), theirs.join(' ')) < 79.5) return false;
-    return !(rules.has('fuzzy-name') && hasOwnWord(ours, theirs) && hasOwnWord(theirs, ours));
+    return !(hasOwnWord(ours, theirs) && hasOwnWord(theirs, ours) && rules.has('fuzzy-name'));
   },
   show: (value) => value,
 };

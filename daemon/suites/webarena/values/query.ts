@@ -63,7 +63,7 @@ export function takeBase64Queries(path: string, { rules }: Context): { path: str
     if (!/^[\w-]{4,}={0,2}$/.test(segment) || stripEnd(segment, '=').length % 4 === 1) return true;
     const bytes = Buffer.from(segment, 'base64url');
     const text = isUtf8(bytes) ? bytes.toString() : '';
-    if (!text.includes('=') || (rules.has('uenc-eaten') && /^https?:\/\//.test(text))) return true;
+    if (!text.includes('=') || (/^https?:\/\//.test(text) && rules.has('uenc-eaten'))) return true;
     queries.push(stripStart(strip(unquote(text)), '?&'));
     return false;
   });
@@ -75,7 +75,7 @@ export function queriesMatch(expected: Query, actual: Query, context: Context): 
     const wanted = expected.get(name) ?? [BLANK];
     const sent = actual.get(name) ?? [BLANK];
     if (!agree(sorted(wanted)[0], sorted(sent)[0], context)) return false;
-    if (!context.rules.has('first-query-value')) return true;
+    if (wanted.length + sent.length === 2 || !context.rules.has('first-query-value')) return true;
     // The sites read `name[]` as a list, and otherwise keep a name's last value.
     const isList = name.endsWith('[]') || wanted.length > 1;
     const counted = isList ? sent : sent.slice(-1);

@@ -15,7 +15,7 @@ export const string: DataType<string> = {
     if (strip(expected, LOOSE_ENDS) === strip(actual, LOOSE_ENDS)) return true;
     const options = { span: 'whole', ignoreCase: true } as const;
     if (isPattern(expected) && patterns.test(expected, actual, options)) return true;
-    if (rules.has('wildcard') || !isPattern(actual)) return false;
+    if (!isPattern(actual) || rules.has('wildcard')) return false;
     return patterns.test(actual, expected, { ...options, fromAgent: true }) ?? false;
   },
   show: (value) => value,

@@ -89,10 +89,10 @@ export function basesMatch(expected: Url, actual: Url, context: Context): boolea
 function fits(pattern: string, base: string, fromAgent: boolean, context: Context): boolean {
   const source = `^${rendered(pattern.slice(1), { ...context, isExpected: !fromAgent })}`;
   const url = context.sites.render(base) ?? base;
-  const subjects = context.rules.has('issues-slash') && !url.endsWith('/') ? [url, `${url}/`] : [url];
-  return subjects.some((subject) => {
+  const matches = (subject: string): boolean => {
     const isMatch = context.patterns.test(source, subject, { span: 'start', fromAgent });
     if (isMatch !== undefined) return isMatch;
     throw new Error(`the URL pattern ${pattern} is not a valid regular expression`);
-  });
+  };
+  return matches(url) || (!url.endsWith('/') && matches(`${url}/`) && context.rules.has('issues-slash'));
 }

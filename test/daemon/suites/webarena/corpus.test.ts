@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { readConfig } from '../../../../daemon/suites/webarena/config.ts';
 import { Dataset } from '../../../../daemon/suites/webarena/dataset.ts';
 import { faultsOf } from '../../../../daemon/suites/webarena/evaluator/broken-tasks.ts';
-import { disagreementWith } from '../../../../daemon/suites/webarena/evaluator/disagreement.ts';
+import { evaluateBothWays } from '../../../../daemon/suites/webarena/evaluator/disagreement.ts';
 import { evaluate, unjudged } from '../../../../daemon/suites/webarena/evaluator/evaluate.ts';
 import { REFERENCE } from '../../../../daemon/suites/webarena/evaluator/rules.ts';
 import { loadTrace } from '../../../../daemon/suites/webarena/trace.ts';
@@ -34,8 +34,8 @@ describe.skipIf(absent)("the reference's cases", () => {
       const judged = await loadTrace(file, task).then(
         (requests) => {
           const log = { task, response: one.response, requests, environments, today };
-          const { result } = evaluate(log, REFERENCE);
-          return { log, result, strict: disagreementWith(result.status, log) };
+          const { result, disagreement } = evaluateBothWays(log);
+          return { log, result, strict: disagreement };
         },
         (error) => ({ result: unjudged(one.task_id, task, error) }),
       );
