@@ -17,3 +17,8 @@ function findPackageRoot(dir: string): string {
   if (existsSync(join(dir, 'package.json')) || dirname(dir) === dir) return dir;
   return findPackageRoot(dirname(dir));
 }
+
+/** The built extension, ready to be loaded unpacked. */
+export function extensionDir(browser: 'chrome' | 'firefox'): string {
+  return join(PACKAGE_ROOT, 'dist/extension', browser);
+}

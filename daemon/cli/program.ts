@@ -1,7 +1,12 @@
 import { Command } from 'commander';
 import { VERSION } from '../installation.ts';
 import { addConsumerCommand } from './consumer.ts';
+import { addDoctorCommand } from './doctor.ts';
+import { addRecordCommand } from './record.ts';
 import { addReportCommand } from './report.ts';
+import { addRunCommand } from './run.ts';
+import { addScoreCommand } from './score.ts';
+import { addServeCommand } from './serve.ts';
 import { addWebarenaCommand } from './webarena.ts';
 import { addWebfetchCommand } from './webfetch.ts';
 
@@ -11,6 +16,11 @@ export function createProgram(): Command {
     .description('Test browser agents in a real browser, and score the evidence.')
     .version(VERSION)
     .exitOverride();
+  addRunCommand(program);
+  addScoreCommand(program);
+  addRecordCommand(program);
+  addServeCommand(program);
+  addDoctorCommand(program);
   addReportCommand(program);
   addWebarenaCommand(program);
   addConsumerCommand(program);

@@ -14,6 +14,8 @@ export const Task = z.looseObject({
   lane: z.string().optional(),
   /** It can't be done without a person, so an unanswered takeover is `stopped`. */
   needs_person: z.boolean().optional(),
+  /** Its time limit is where it ends, and no failure. */
+  open_ended: z.boolean().optional(),
   /** Why it can't be tried. It stays in the plan, as `unstarted`. */
   unstartable: z.string().optional(),
   /** Why it can't be staged or judged in this run. It is `unknown`, which is said before the run. */
@@ -93,6 +95,8 @@ export interface Setup {
   personNote?: string;
   /** When launching, the attempt gets a browser of its own, which `rebuild` may kill. */
   ownBrowser?: boolean;
+  /** The attempt finishes once a page has loaded and nothing more was recorded for this long. */
+  quietMs?: number;
   /** Runs before the product starts, on the attempt's relay: to log in, for one. */
   prepare?(cdpUrl: string): Promise<void>;
 }

@@ -1,0 +1,48 @@
+import type { BrowserKind } from '../../shared/evidence/attempt-events.ts';
+import type { BrowserEvent } from '../../shared/evidence/browser-events.ts';
+import type {
+  Notice,
+  ParamsOf,
+  ResultOf,
+  TabCommandName,
+  TabsSettings,
+} from '../../shared/protocol/commands.ts';
+
+export interface BrowserInfo {
+  kind: Exclude<BrowserKind, 'none'>;
+  /** Such as `Chromium/156.0.8078.73`. */
+  version: string;
+  userAgent: string;
+  /** Known only for a browser that we launched. */
+  headed?: boolean;
+}
+
+/** A browser that attempts can open tabs in: through the extension, or through direct CDP. */
+export interface Browser {
+  readonly info: BrowserInfo;
+  /** False once it has died or left for good. */
+  readonly isUsable: boolean;
+  open(attempt: string, settings: TabsSettings, listener: TabsListener): Promise<Tabs>;
+  /** Ends a browser that we launched. Any other is only let go of. */
+  close(): Promise<void>;
+}
+
+/** One attempt's tabs. Every call has a time limit. */
+export interface Tabs {
+  call<Name extends TabCommandName>(name: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>>;
+}
+
+export interface TabsListener {
+  /** Resolves once the events are on disk. */
+  onEvents(events: BrowserEvent[]): Promise<void>;
+  onNotice(notice: Notice): void;
+  /** The browser, or the way to it, is gone for good. */
+  onLost(reason: string): void;
+}
+
+/** A product's own command can rightly wait for as long as its attempt lasts, so this only ends a hang. */
+const WAITING_METHODS = /^Runtime\.(evaluate|callFunctionOn|awaitPromise)$/;
+
+export function commandLimitMs(name: string, params: { method?: string }): number {
+  return name === 'cdp' && WAITING_METHODS.test(params.method ?? '') ? 2 * 3_600_000 : 120_000;
+}

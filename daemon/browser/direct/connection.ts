@@ -1,0 +1,76 @@
+import { EventEmitter } from 'node:events';
+import CDP from 'chrome-remote-interface';
+import { z } from 'zod';
+import { messageOf } from '../../../shared/message-of.ts';
+import type { CdpEvent, CdpSession } from '../../../shared/recorder/cdp-session.ts';
+import { withTimeLimit } from '../../../shared/time-limit.ts';
+import { SetupError } from '../../errors.ts';
+
+const CONNECT_MS = 15_000;
+const COMMAND_MS = 30_000;
+
+const Version = z.object({ webSocketDebuggerUrl: z.string() });
+
+type Callback = (failed: Error | boolean, answer: unknown) => void;
+
+/** The browser-level socket of a browser reached by CDP URL. An event's `child` is its session id. */
+export class Connection extends EventEmitter<{ event: [CdpEvent]; closed: [] }> implements CdpSession {
+  /** The browser's own socket address, which differs from one life to the next. */
+  readonly address: string;
+  readonly #client: CDP.Client;
+
+  static async open(url: string): Promise<Connection> {
+    const connect = async (): Promise<Connection> => {
+      const address = url.startsWith('ws') ? url : await findSocket(url);
+      return new Connection(address, await CDP({ target: address, local: true }));
+    };
+    return withTimeLimit(connect(), CONNECT_MS, 'Connecting').catch((error) => {
+      const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
+      // The rest of the URL may hold a cloud browser's key.
+      throw new SetupError(
+        `--browser: no browser answers at ${new URL(url).host} (${cause}). Start one with --remote-debugging-port.`,
+      );
+    });
+  }
+
+  private constructor(address: string, client: CDP.Client) {
+    super();
+    this.setMaxListeners(0);
+    this.address = address;
+    this.#client = client;
+    // Each event and answer gets a turn of its own, or an answer's promise would fall behind later events.
+    client.on('event', ({ method, params, sessionId }) =>
+      setImmediate(() => this.emit('event', { method, params, child: sessionId } as CdpEvent)),
+    );
+    client.on('disconnect', () => this.emit('closed'));
+  }
+
+  readonly send = ((method: string, params?: object, session?: string) =>
+    withTimeLimit(this.sendRaw(method, params, session), COMMAND_MS, method)) as CdpSession['send'];
+
+  sendRaw(method: string, params: object | undefined, session: string | undefined): Promise<unknown> {
+    const send = this.#client.send.bind(this.#client) as (
+      ...args: [string, object, string | undefined, Callback]
+    ) => void;
+    return new Promise((resolve, reject) =>
+      send(method, params ?? {}, session, (failed, answer) =>
+        setImmediate(() => {
+          if (!failed) resolve(answer);
+          else reject(failed instanceof Error ? failed : new Error(JSON.stringify(answer)));
+        }),
+      ),
+    );
+  }
+
+  close(): Promise<void> {
+    return this.#client.close();
+  }
+}
+
+async function findSocket(endpoint: string): Promise<string> {
+  const url = new URL(endpoint);
+  url.pathname = `${url.pathname.replace(/\/$/, '')}/json/version`;
+  const version = Version.safeParse(await (await fetch(url)).json().catch(() => undefined));
+  if (!version.success) throw new Error('it is not a CDP endpoint');
+  return version.data.webSocketDebuggerUrl;
+}

@@ -1,0 +1,232 @@
+import type { Actor, BrowserEvent, Device } from '../../../shared/evidence/browser-events.ts';
+import type {
+  CdpObject,
+  ParamsOf,
+  ResultOf,
+  TabCommands,
+  TabInfo,
+  TabsSettings,
+} from '../../../shared/protocol/commands.ts';
+import type { CdpEvent } from '../../../shared/recorder/cdp-session.ts';
+import type { Recorder } from '../../../shared/recorder/recorder.ts';
+import { DebuggedTab } from '../../../shared/tabs/debugged-tab.ts';
+import { startRecorder } from '../../../shared/tabs/start-recorder.ts';
+import type { TabsListener } from '../browser.ts';
+import type { Connection } from './connection.ts';
+import { DirectFence } from './direct-fence.ts';
+
+interface DirectTab {
+  key: string;
+  target: string;
+  session: string;
+  /** The session ids of its frames and workers. */
+  children: Set<string>;
+  debugged: DebuggedTab;
+  fence: DirectFence;
+  closedBy?: Actor;
+}
+
+/** One attempt's tabs in a browser reached by CDP URL. */
+export class DirectTabs implements TabCommands {
+  readonly #connection: Connection;
+  readonly #browser: { life: string; userAgent: string };
+  readonly #settings: TabsSettings;
+  readonly #listener: TabsListener;
+  readonly #recorder: Recorder;
+  /** By target id. */
+  readonly #tabs = new Map<string, DirectTab>();
+  #device: Device = 'desktop';
+  #stored: Promise<void> = Promise.resolve();
+
+  constructor(
+    connection: Connection,
+    browser: { life: string; userAgent: string },
+    settings: TabsSettings,
+    listener: TabsListener,
+  ) {
+    this.#connection = connection;
+    this.#browser = browser;
+    this.#settings = settings;
+    this.#listener = listener;
+    this.#recorder = startRecorder(settings, this.#emit, (value) =>
+      listener.onNotice({ type: 'secret', value }),
+    );
+    connection.on('event', this.#onEvent).on('closed', this.#onClosed);
+  }
+
+  async open_tab({ url, by }: ParamsOf<'open_tab'>): Promise<TabInfo> {
+    const { targetId } = await this.#connection.send('Target.createTarget', {
+      url: 'about:blank',
+      newWindow: true,
+    });
+    const info = await this.#adopt(targetId, { by });
+    if (url) await this.#find(info.tab).debugged.session.send('Page.navigate', { url });
+    return info;
+  }
+
+  async close_tab({ tab: key, by }: ParamsOf<'close_tab'>): Promise<object> {
+    const tab = this.#find(key);
+    await this.#recordFinalPage(tab);
+    await this.#remove(tab, by);
+    return {};
+  }
+
+  async activate_tab({ tab }: ParamsOf<'activate_tab'>): Promise<object> {
+    await this.#connection.send('Target.activateTarget', { targetId: this.#find(tab).target });
+    return {};
+  }
+
+  async size_window({ tab, ...size }: ParamsOf<'size_window'>): Promise<ResultOf<'size_window'>> {
+    const { windowId } = await this.#connection.send('Browser.getWindowForTarget', {
+      targetId: this.#find(tab).target,
+    });
+    if (size.width || size.height)
+      await this.#connection.send('Browser.setWindowBounds', { windowId, bounds: size });
+    const { bounds } = await this.#connection.send('Browser.getWindowBounds', { windowId });
+    const { left = 0, top = 0, width = 0, height = 0 } = bounds;
+    return { left, top, width, height };
+  }
+
+  async cdp({ tab, child, method, params }: ParamsOf<'cdp'>): Promise<CdpObject> {
+    return this.#find(tab).debugged.relay(method, params, child);
+  }
+
+  async set_device({ device, by }: ParamsOf<'set_device'>): Promise<object> {
+    this.#device = device;
+    for (const tab of this.#tabs.values()) {
+      await tab.debugged.setDevice(device);
+      this.#emit({ type: 'device', at: Date.now(), tab: tab.key, device, by });
+    }
+    return {};
+  }
+
+  async set_held({ tabs }: ParamsOf<'set_held'>): Promise<object> {
+    for (const tab of this.#tabs.values()) this.#hold(tab, tabs.includes(tab.key));
+    return {};
+  }
+
+  async flush(): Promise<object> {
+    await this.#recorder.flush();
+    await this.#stored;
+    return {};
+  }
+
+  async close({ clear }: ParamsOf<'close'>): Promise<object> {
+    try {
+      const tabs = [...this.#tabs.values()];
+      await Promise.all(tabs.map((tab) => this.#recordFinalPage(tab)));
+      await this.#recorder.stop();
+      for (const origin of clear) {
+        await tabs[0]?.debugged.session.send('Storage.clearDataForOrigin', { origin, storageTypes: 'all' });
+      }
+      await Promise.all(tabs.map((tab) => this.#remove(tab, 'tabwitness')));
+      await this.#stored;
+      return {};
+    } finally {
+      this.#connection.off('event', this.#onEvent).off('closed', this.#onClosed);
+    }
+  }
+
+  async #adopt(target: string, origin: { by: Actor } | { opener: DirectTab }): Promise<TabInfo> {
+    const { life, userAgent } = this.#browser;
+    const key = `${life}:${target.slice(0, 12)}`;
+    const { sessionId } = await this.#connection.send('Target.attachToTarget', {
+      targetId: target,
+      flatten: true,
+    });
+    const debugged = new DebuggedTab({
+      tab: key,
+      userAgent,
+      recorder: this.#recorder,
+      send: (method, params, child) => this.#connection.sendRaw(method, params, child ?? sessionId),
+      forward: ({ method, params, child }) =>
+        this.#listener.onNotice({ type: 'cdp_event', tab: key, child, method, params: { ...params } }),
+    });
+    const fence = new DirectFence(this.#connection, this.#settings.fence, target);
+    const tab: DirectTab = { key, target, session: sessionId, children: new Set(), debugged, fence };
+    const opener = 'opener' in origin ? origin.opener : undefined;
+    const by = 'by' in origin ? origin.by : undefined;
+    this.#tabs.set(target, tab);
+    this.#emit({ type: 'tab', at: Date.now(), tab: key, change: 'opened', life, opener: opener?.key, by });
+    if (opener?.fence.isLifted) this.#hold(tab, true);
+    await Promise.all([fence.raise(), debugged.setUp(this.#device)]);
+    const { url, title } = (await debugged.session.send('Target.getTargetInfo')).targetInfo;
+    const info = { tab: key, target, url, title, opener: opener?.key };
+    this.#listener.onNotice({ type: 'tab_opened', info });
+    return info;
+  }
+
+  /** With no backstop here, what a popup sends before it is attached is missed. */
+  async #adoptPopup(target: string, opener: DirectTab): Promise<void> {
+    const at = Date.now();
+    const info = await this.#adopt(target, { opener }).catch(() => undefined);
+    const gap = {
+      at,
+      tab: info?.tab,
+      duration_ms: Date.now() - at,
+      cause: 'a popup loaded before it was attached',
+    };
+    this.#emit({ type: 'gap', ...gap, sources: ['network'], by: 'tabwitness' });
+  }
+
+  readonly #onEvent = (event: CdpEvent): void => {
+    if (event.child === undefined) {
+      if (event.method === 'Target.targetDestroyed') this.#onGone(this.#tabs.get(event.params.targetId));
+      if (event.method !== 'Target.targetCreated') return;
+      const opener = this.#tabs.get(event.params.targetInfo.openerId ?? '');
+      if (opener) void this.#adoptPopup(event.params.targetInfo.targetId, opener);
+      return;
+    }
+    for (const tab of this.#tabs.values()) {
+      tab.fence.onEvent(event);
+      if (event.child !== tab.session && !tab.children.has(event.child)) continue;
+      if (event.method === 'Target.attachedToTarget') tab.children.add(event.params.sessionId);
+      if (event.method === 'Target.detachedFromTarget') tab.children.delete(event.params.sessionId);
+      tab.debugged.onEvent(event.child === tab.session ? { ...event, child: undefined } : event);
+    }
+  };
+
+  readonly #onClosed = (): void => this.#listener.onLost('The connection to the browser was closed.');
+
+  readonly #emit = (event: BrowserEvent): void => {
+    this.#stored = this.#listener.onEvents([event]);
+    // The attempt learns of a failed write from its writer, and `flush` passes it on.
+    this.#stored.catch(() => {});
+  };
+
+  #hold(tab: DirectTab, isHeld: boolean): void {
+    tab.fence.isLifted = isHeld;
+    this.#recorder.setPrivateInput(tab.key, isHeld);
+  }
+
+  async #recordFinalPage(tab: DirectTab): Promise<void> {
+    await tab.debugged.prepareToClose();
+    await this.#recorder.snapshot(tab.key, 'end');
+  }
+
+  async #remove(tab: DirectTab, by: Actor): Promise<void> {
+    tab.closedBy = by;
+    // A tab that is already gone can't be closed, which comes to the same.
+    await this.#connection.send('Target.closeTarget', { targetId: tab.target }).catch(() => {});
+    this.#onGone(tab);
+  }
+
+  #onGone(tab: DirectTab | undefined): void {
+    if (!tab || !this.#tabs.delete(tab.target)) return;
+    this.#recorder.detach(tab.key);
+    this.#emit({
+      type: 'tab',
+      at: Date.now(),
+      tab: tab.key,
+      change: 'closed',
+      life: this.#browser.life,
+      by: tab.closedBy,
+    });
+    this.#listener.onNotice({ type: 'tab_closed', tab: tab.key, asked: tab.closedBy !== undefined });
+  }
+
+  #find(key: string): DirectTab {
+    for (const tab of this.#tabs.values()) if (tab.key === key) return tab;
+    throw new Error('The tab is closed.');
+  }
+}

@@ -1,0 +1,119 @@
+import type { Device } from '../../../shared/evidence/browser-events.ts';
+import { messageOf } from '../../../shared/message-of.ts';
+import type {
+  Notice,
+  ParamsOf,
+  ResultOf,
+  TabCommandName,
+  TabInfo,
+  TabsSettings,
+} from '../../../shared/protocol/commands.ts';
+import type { Batch } from '../../../shared/protocol/messages.ts';
+import type { Tabs, TabsListener } from '../browser.ts';
+import type { ExtensionLink, LinkedAttempt } from './link.ts';
+
+/** A worker holds an event for up to this long before it is in the outbox, so a stop can lose that much. */
+const HELD_IN_WORKER_MS = 3000;
+
+/** An attempt's tabs in the extension. It remembers all that a restarted worker needs to carry on. */
+export class ExtensionTabs implements Tabs, LinkedAttempt {
+  readonly #link: ExtensionLink;
+  readonly #attempt: string;
+  readonly #settings: TabsSettings;
+  readonly #listener: TabsListener;
+  readonly #tabs = new Map<string, TabInfo>();
+  #life = '';
+  #device: Device = 'desktop';
+  #held: string[] = [];
+  #lastBatch = 0;
+  #stored: Promise<void> = Promise.resolve();
+  #gapSince: number | undefined;
+  #resumed: Promise<void> | undefined;
+  #isClosing = false;
+
+  constructor(link: ExtensionLink, attempt: string, settings: TabsSettings, listener: TabsListener) {
+    this.#link = link;
+    this.#attempt = attempt;
+    this.#settings = structuredClone(settings);
+    this.#listener = listener;
+  }
+
+  async open(): Promise<void> {
+    this.#link.attempts.set(this.#attempt, this);
+    try {
+      this.#life = (await this.#link.call(this.#attempt, 'open', { settings: this.#settings })).life;
+    } catch (error) {
+      this.#link.release(this.#attempt, messageOf(error));
+      throw error;
+    }
+  }
+
+  call<Name extends TabCommandName>(name: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
+    if (this.#link.attempts.get(this.#attempt) !== this)
+      return Promise.reject(new Error('The tabs are closed.'));
+    if ('device' in params) this.#device = params.device;
+    if ('tabs' in params) this.#held = [...params.tabs];
+    const result = this.#link.call(this.#attempt, name, params);
+    if (name !== 'close') return result;
+    this.#isClosing = true;
+    return result.finally(async () => {
+      await this.#resumed;
+      this.#link.release(this.#attempt, 'The tabs are closed.');
+    });
+  }
+
+  onBatch({ number, events }: Batch): Promise<void> {
+    if (number > this.#lastBatch) {
+      this.#lastBatch = number;
+      this.#stored = this.#listener.onEvents(events);
+    }
+    return this.#stored;
+  }
+
+  onNotice(notice: Notice): void {
+    if (notice.type === 'tab_opened') {
+      const { tab, opener } = notice.info;
+      this.#tabs.set(tab, notice.info);
+      if (opener && this.#held.includes(opener)) this.#held.push(tab);
+    }
+    if (notice.type === 'tab_closed') this.#tabs.delete(notice.tab);
+    const { secrets } = this.#settings.redaction;
+    if (notice.type === 'secret' && !secrets.includes(notice.value)) secrets.push(notice.value);
+    this.#listener.onNotice(notice);
+  }
+
+  onNewWorker(since: number): void {
+    this.#gapSince ??= since - HELD_IN_WORKER_MS;
+    const resumed: Promise<void> = this.#resume().catch((error) => {
+      // A later worker's own resumption takes over from one that was cut short.
+      if (this.#resumed === resumed)
+        this.lose(`The extension could not take the attempt up again: ${messageOf(error)}`);
+    });
+    this.#resumed = resumed;
+  }
+
+  lose(reason: string): void {
+    if (this.#link.attempts.get(this.#attempt) !== this) return;
+    this.#link.release(this.#attempt, reason);
+    this.#listener.onLost(reason);
+  }
+
+  async #resume(): Promise<void> {
+    const tabs = [...this.#tabs.values()];
+    const life = this.#life || (this.#link.hello?.life ?? '');
+    const resume = { life, tabs, device: this.#device, held: this.#held };
+    const found = await this.#link.call(this.#attempt, 'open', { settings: this.#settings, resume });
+    const at = this.#gapSince;
+    if (at === undefined) return;
+    this.#gapSince = undefined;
+    const gap = { at, duration_ms: Date.now() - at, cause: "the extension's worker was stopped" };
+    const stored = this.#listener.onEvents([
+      { type: 'gap', ...gap, sources: ['network', 'page', 'screen'], by: 'tabwitness' },
+    ]);
+    if (found.life !== life && tabs.length > 0 && !this.#isClosing) this.lose('The browser was restarted.');
+    for (const { tab } of tabs) {
+      if (!found.tabs.includes(tab)) this.onNotice({ type: 'tab_closed', tab, asked: this.#isClosing });
+    }
+    await stored;
+  }
+}

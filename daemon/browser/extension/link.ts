@@ -1,0 +1,206 @@
+import { randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import type { WebSocket } from 'ws';
+import { type Deferred, deferred } from '../../../shared/deferred.ts';
+import {
+  COMMANDS,
+  type CommandName,
+  type Notice,
+  type ParamsOf,
+  type ResultOf,
+} from '../../../shared/protocol/commands.ts';
+import {
+  type Batch,
+  CLOSE_REFUSED,
+  type Command,
+  type FromDaemon,
+  FromExtension,
+  Hello,
+  PING_MS,
+  PROTOCOL_VERSION,
+  SILENCE_MS,
+} from '../../../shared/protocol/messages.ts';
+import { withTimeLimit } from '../../../shared/time-limit.ts';
+import { parseJson } from '../../store/files.ts';
+import { commandLimitMs } from '../browser.ts';
+
+/** The daemon's side of an attempt that runs in this extension. */
+export interface LinkedAttempt {
+  /** Resolves once the batch is on disk. */
+  onBatch(batch: Batch): Promise<void>;
+  onNotice(notice: Notice): void;
+  /** The worker is a new one, and the old one was last known to be working at `since`. */
+  onNewWorker(since: number): void;
+}
+
+interface Pending {
+  command: Command;
+  reply: Deferred<unknown>;
+  wasSent: boolean;
+}
+
+const CLOSE_POLICY = 1008;
+const CONFIRM_EVERY_CHARS = 1024 * 1024;
+
+/** CDP methods that do no harm if the stopped worker had already run them. */
+const REPEATABLE =
+  /^\w+\.(get|describe|resolve|query|capture|enable|disable|release|set(?!Document|FileInput))/;
+
+/** The daemon's side of one extension's socket. It outlives the socket and the worker. */
+export class ExtensionLink extends EventEmitter<{
+  connected: [];
+  disconnected: [];
+  refused: [reason: string];
+}> {
+  hello: Hello | undefined;
+  readonly attempts = new Map<string, LinkedAttempt>();
+  readonly #id: string = randomUUID();
+  readonly #pending = new Map<number, Pending>();
+  #socket: WebSocket | undefined;
+  #lastCommand = 0;
+  #seen = 0;
+  #unconfirmedChars = 0;
+  #lastHeard = 0;
+
+  get isConnected(): boolean {
+    return this.#socket !== undefined;
+  }
+
+  /** Takes a socket that has passed the gate. It replaces the one before it once it has said hello. */
+  accept(socket: WebSocket): void {
+    const silence = setTimeout(() => socket.terminate(), SILENCE_MS);
+    const pings = setInterval(() => socket === this.#socket && this.#confirm(), PING_MS);
+    socket.on('message', (data) => {
+      silence.refresh();
+      if (socket === this.#socket) this.#receive(socket, data.toString());
+      else this.#greet(socket, data.toString());
+    });
+    socket.on('error', () => socket.terminate());
+    socket.on('close', () => {
+      clearTimeout(silence);
+      clearInterval(pings);
+      if (socket !== this.#socket) return;
+      this.#socket = undefined;
+      this.emit('disconnected');
+    });
+  }
+
+  /** While the socket is down, a command waits for it. */
+  async call<Name extends CommandName>(
+    attempt: string,
+    name: Name,
+    params: ParamsOf<Name>,
+  ): Promise<ResultOf<Name>> {
+    const command: Command = { type: 'command', id: ++this.#lastCommand, attempt, name, params };
+    const reply = deferred<unknown>();
+    this.#pending.set(command.id, { command, reply, wasSent: this.#send(command) });
+    const what = 'method' in params ? params.method : `The extension's ${name}`;
+    try {
+      const result = await withTimeLimit(reply.promise, commandLimitMs(name, { method: what }), what);
+      return COMMANDS[name].result.parse(result) as ResultOf<Name>;
+    } finally {
+      this.#pending.delete(command.id);
+    }
+  }
+
+  /** Forgets an attempt, and fails the commands that still wait on it. */
+  release(attempt: string, reason: string): void {
+    this.attempts.delete(attempt);
+    for (const { command, reply } of this.#pending.values()) {
+      if (command.attempt === attempt) reply.reject(new Error(reason));
+    }
+  }
+
+  /** Cuts the socket. With a reason, the extension shows it to its owner. */
+  disconnect(reason?: string): void {
+    if (reason) this.#socket?.close(CLOSE_REFUSED, reason);
+    else this.#socket?.terminate();
+  }
+
+  #greet(socket: WebSocket, text: string): void {
+    const protocol = parseJson(text, Hello.pick({ protocol: true }))?.protocol;
+    const hello = parseJson(text, Hello);
+    if (!hello || protocol !== PROTOCOL_VERSION) {
+      const reason = `The extension speaks protocol ${protocol} and the daemon ${PROTOCOL_VERSION}. Update the older one.`;
+      socket.close(CLOSE_REFUSED, reason);
+      this.emit('refused', reason);
+      return;
+    }
+    const isNewWorker = this.hello !== undefined && hello.worker !== this.hello.worker;
+    this.#socket?.terminate();
+    this.#socket = socket;
+    this.hello = hello;
+    if (isNewWorker) this.#seen = 0;
+    this.#send({ type: 'welcome', link: this.#id, seen: this.#seen, attempts: [...this.attempts.keys()] });
+
+    const waiting = [...this.#pending.values()];
+    if (isNewWorker) for (const attempt of this.attempts.values()) attempt.onNewWorker(this.#lastHeard);
+    for (const pending of waiting) this.#repeat(pending, isNewWorker);
+    this.#lastHeard = Date.now();
+    this.emit('connected');
+  }
+
+  #repeat({ command, reply, wasSent }: Pending, isNewWorker: boolean): void {
+    if (!isNewWorker) {
+      this.#pending.set(command.id, { command, reply, wasSent: this.#send(command) });
+      return;
+    }
+    const method = command.name === 'cdp' ? (command.params as ParamsOf<'cdp'>).method : undefined;
+    if (wasSent && method && !REPEATABLE.test(method)) {
+      reply.reject(
+        new Error(`Tabwitness's extension restarted during ${method}, which may or may not have run.`),
+      );
+      return;
+    }
+    // Under a new id, which puts it after the commands that take the attempts up again.
+    this.#pending.delete(command.id);
+    if (command.name === 'open' && this.attempts.has(command.attempt))
+      reply.resolve({ life: this.hello?.life, tabs: [] });
+    else this.call(command.attempt, command.name, command.params as never).then(reply.resolve, reply.reject);
+  }
+
+  #receive(socket: WebSocket, text: string): void {
+    const message = parseJson(text, FromExtension);
+    if (!message) return void socket.close(CLOSE_POLICY, 'That message does not fit the protocol.');
+    this.#lastHeard = Date.now();
+    if ('n' in message) {
+      if (message.n <= this.#seen) return;
+      this.#seen = message.n;
+      this.#unconfirmedChars += text.length;
+      if (this.#unconfirmedChars > CONFIRM_EVERY_CHARS) this.#confirm();
+    }
+    switch (message.type) {
+      case 'reply': {
+        const reply = this.#pending.get(message.id)?.reply;
+        this.#pending.delete(message.id);
+        if (message.error === undefined) reply?.resolve(message.result);
+        else reply?.reject(new Error(message.error));
+        break;
+      }
+      case 'notice':
+        this.attempts.get(message.attempt)?.onNotice(message.notice);
+        break;
+      case 'batch':
+        this.#store(message);
+        break;
+    }
+  }
+
+  #store(batch: Batch): void {
+    const acknowledge = (): void => void this.#send({ type: 'ack', number: batch.number });
+    // A batch of an attempt that is over, or whose disk has failed, has nowhere to go. That attempt is
+    // `unknown`, and holding the batch back would only block the other attempts' evidence behind it.
+    const stored = this.attempts.get(batch.attempt)?.onBatch(batch) ?? Promise.resolve();
+    stored.then(acknowledge, acknowledge);
+  }
+
+  #confirm(): void {
+    this.#unconfirmedChars = 0;
+    this.#send({ type: 'ping', seen: this.#seen });
+  }
+
+  #send(message: FromDaemon): boolean {
+    this.#socket?.send(JSON.stringify(message));
+    return this.#socket !== undefined;
+  }
+}

@@ -1,0 +1,160 @@
+import { z } from 'zod';
+import type { Call } from './client.ts';
+import { Refusal } from './refusal.ts';
+import type { Relay } from './relay.ts';
+import { newSessionId } from './session.ts';
+import { DEFAULT_CONTEXT, type Target } from './target.ts';
+
+const BROWSER_TARGET = {
+  targetId: 'TABWITNESS0BROWSER',
+  type: 'browser',
+  title: '',
+  url: '',
+  attached: true,
+  canAccessOpener: false,
+};
+
+const Size = z.object({ width: z.int().optional(), height: z.int().optional() });
+
+type BrowserCommand = (relay: Relay, call: Call) => Promise<object> | object;
+
+/** The browser-level methods. Chromium gives an extension none of them, so they are answered from the attempt's tabs. */
+export const BROWSER_COMMANDS: Record<string, BrowserCommand> = {
+  'Browser.getVersion': (relay) => relay.version(),
+  // The browser is not the product's to close, and its tabs are still to be recorded.
+  'Browser.close': (_, { client }) => {
+    setImmediate(() => client.close());
+    return {};
+  },
+  // Downloads go where the browser puts them. Playwright will not connect if this is refused.
+  'Browser.setDownloadBehavior': () => ({}),
+  'Browser.resetPermissions': () => ({}),
+
+  'Browser.getWindowForTarget': async (relay, call) => {
+    const { tab } = subject(relay, call).root;
+    return { windowId: relay.windowIdOf(tab), bounds: await sizeWindow(relay, tab, {}) };
+  },
+  'Browser.getWindowBounds': async (relay, { params }) => ({
+    bounds: await sizeWindow(relay, relay.tabOfWindow(params.windowId).tab, {}),
+  }),
+  'Browser.setWindowBounds': async (relay, { params }) => {
+    const target = relay.tabOfWindow(params.windowId);
+    relay.guard.checkNotHeld(target);
+    await sizeWindow(relay, target.tab, Size.parse(params.bounds));
+    return {};
+  },
+
+  'Target.getBrowserContexts': (relay) => ({
+    browserContextIds: [...relay.contexts],
+    defaultBrowserContextId: DEFAULT_CONTEXT,
+  }),
+  'Target.createBrowserContext': (relay, { params }) => {
+    if (params.proxyServer)
+      throw new Refusal('unsupported', 'Set the proxy in TABWITNESS_BROWSER_ARGS instead.');
+    const browserContextId = newSessionId();
+    relay.contexts.add(browserContextId);
+    return { browserContextId };
+  },
+  'Target.disposeBrowserContext': async (relay, { params }) => {
+    if (!relay.contexts.delete(String(params.browserContextId))) throw new Error('Failed to find context');
+    const pages = relay.targets
+      .pages()
+      .filter(({ info }) => info.browserContextId === params.browserContextId);
+    await Promise.all(pages.map((page) => relay.closeTab(page)));
+    return {};
+  },
+
+  'Target.getTargets': async ({ targets }) => {
+    await Promise.all(targets.pages().map((page) => page.refreshInfo()));
+    return { targetInfos: targets.all().map(visibleInfo) };
+  },
+  'Target.getTargetInfo': async (relay, call) => {
+    if (isAboutBrowser(call)) return { targetInfo: BROWSER_TARGET };
+    const target = subject(relay, call);
+    await target.refreshInfo();
+    return { targetInfo: visibleInfo(target) };
+  },
+  'Target.setDiscoverTargets': ({ targets }, { client, sessionId, params }) => {
+    const isNew = params.discover && !client.discovering.has(sessionId);
+    if (params.discover) client.discovering.add(sessionId);
+    else client.discovering.delete(sessionId);
+    const known = [...(params.filter ? [BROWSER_TARGET] : []), ...targets.all().map(visibleInfo)];
+    if (isNew) for (const targetInfo of known) client.emit('Target.targetCreated', { targetInfo }, sessionId);
+    return {};
+  },
+  'Target.setAutoAttach': ({ targets }, { client, sessionId, params }) => {
+    if (params.autoAttach && !params.flatten) throw new Refusal('unsupported', 'Pass flatten: true.');
+    const isNew = params.autoAttach && !client.autoAttaching.has(sessionId);
+    if (params.autoAttach) client.autoAttaching.add(sessionId);
+    else client.autoAttaching.delete(sessionId);
+    if (isNew) for (const page of targets.pages()) client.attach(page, sessionId);
+    return {};
+  },
+  'Target.attachToTarget': (relay, call) => {
+    if (!call.params.flatten)
+      throw new Refusal('unsupported', 'Pass flatten: true, and put the sessionId in each command.');
+    if (call.params.targetId === BROWSER_TARGET.targetId) return attachToBrowser(relay, call);
+    return { sessionId: call.client.attach(subject(relay, call), call.sessionId) };
+  },
+  'Target.attachToBrowserTarget': attachToBrowser,
+  'Target.detachFromTarget': (_, { client, sessionId, params }) => {
+    const id = z.string().parse(params.sessionId);
+    const session = client.sessions.get(id);
+    if (session) client.detach(session);
+    else if (client.browserSessions.delete(id))
+      client.emit('Target.detachedFromTarget', { sessionId: id }, sessionId);
+    else throw new Error('No session with given id');
+    client.discovering.delete(id);
+    client.autoAttaching.delete(id);
+    return {};
+  },
+
+  'Target.createTarget': async (relay, { params }) => {
+    const context = z.string().optional().parse(params.browserContextId);
+    return { targetId: (await relay.openTab(z.string().parse(params.url), context)).info.targetId };
+  },
+  'Target.closeTarget': close,
+  'Page.close': close,
+  'Target.activateTarget': activate,
+  'Page.bringToFront': activate,
+};
+
+/** The target that a command names, or else that of its session. */
+function subject({ targets }: Relay, { params, session }: Call): Target {
+  return params.targetId === undefined && session ? session.target : targets.byId(params.targetId);
+}
+
+function isAboutBrowser({ params, session }: Call): boolean {
+  return params.targetId === undefined ? !session : params.targetId === BROWSER_TARGET.targetId;
+}
+
+/** Where a person has taken a tab is withheld with the rest. */
+export function visibleInfo({ info, root }: Target): Target['info'] {
+  return root.isHeld ? { ...info, url: 'about:blank', title: 'A person holds this tab' } : info;
+}
+
+function attachToBrowser(_: Relay, { client, sessionId: parentId }: Call): object {
+  const sessionId = newSessionId();
+  client.browserSessions.add(sessionId);
+  client.emit(
+    'Target.attachedToTarget',
+    { sessionId, targetInfo: BROWSER_TARGET, waitingForDebugger: false },
+    parentId,
+  );
+  return { sessionId };
+}
+
+async function sizeWindow(relay: Relay, tab: string, size: z.infer<typeof Size>): Promise<object> {
+  return { ...(await relay.tabs.call('size_window', { tab, ...size })), windowState: 'normal' };
+}
+
+async function close(relay: Relay, call: Call): Promise<object> {
+  await relay.closeTab(subject(relay, call).root);
+  return { success: true };
+}
+
+async function activate(relay: Relay, call: Call): Promise<object> {
+  const target = subject(relay, call);
+  relay.guard.checkNotHeld(target);
+  return relay.tabs.call('activate_tab', { tab: target.tab });
+}

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import {
+  addBrowserFlags,
+  addCaptureFlags,
+  type BrowserOptions,
+  type CaptureOptions,
+} from './browser-flags.ts';
+
+interface Options extends BrowserOptions, CaptureOptions {
+  out?: string;
+  for?: string;
+  json?: boolean;
+}
+
+/** Where nobody can see the tab, there is nothing to wait for but the page. */
+const UNATTENDED = { limit: '30s', quiet: '3s' };
+const ATTENDED = { limit: '8h' };
+
+export function addRecordCommand(program: Command): void {
+  const command = program
+    .command('record')
+    .description('Capture a tab with no task, until Ctrl-C; in a headless browser, until the page is quiet.')
+    .argument('<url>', 'where the tab starts')
+    .option('--out <dir>', 'the run folder (default: a new one in the home)')
+    .option('--for <time>', 'record for this long, such as 30s');
+  addCaptureFlags(addBrowserFlags(command)).option('--json', 'print the summary as JSON').action(record);
+}
+
+async function record(url: string, options: Options): Promise<void> {
+  const { InputError } = await import('../errors.ts');
+  const { checkShape } = await import('../input/check-shape.ts');
+  const { Duration } = await import('../input/duration.ts');
+  const { HAR_FILE } = await import('../store/attempt-files.ts');
+  const { printResults } = await import('../terminal/print-results.ts');
+  const { runFromTerminal, showProgress } = await import('../terminal/run-from-terminal.ts');
+
+  if (options.browser === 'none') throw new InputError('--browser none leaves no tab to record.');
+  if (options.for) checkShape(Duration, options.for, '--for');
+  const isAttended = options.headed || options.browser.startsWith('paired');
+  const { runs } = await runFromTerminal(
+    {
+      ...options,
+      target: 'tab',
+      products: [{ id: 'recording', kind: 'manual', person: true }],
+      secrets: options.secret,
+      options: { urls: url, ...(options.for ? { limit: options.for } : isAttended ? ATTENDED : UNATTENDED) },
+    },
+    {
+      onProgress: (progress) => progress.type === 'note' && showProgress(progress),
+      // The attempt ends by its limit, by the page going quiet, or by Ctrl-C.
+      perform: () => new Promise(() => console.error('Recording. Ctrl-C ends it.')),
+    },
+  );
+  if (options.json) return printResults(runs, true);
+  for (const { dir, summary } of runs) {
+    const [attempt] = summary.attempts;
+    if (attempt?.outcome === 'unknown') console.error(attempt.reason);
+    console.log(`Evidence: ${dir}\nHAR:      ${join(dir, attempt?.dir ?? '', HAR_FILE)}`);
+  }
+}

@@ -1,0 +1,116 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { GateOptions } from '../report/gate.ts';
+import { SUITES } from '../suites/index.ts';
+import {
+  addBrowserFlags,
+  addCaptureFlags,
+  type BrowserOptions,
+  type CaptureOptions,
+  repeatable,
+  wholeNumber,
+} from './browser-flags.ts';
+import { addGateFlags } from './gate-flags.ts';
+
+interface Options extends BrowserOptions, CaptureOptions, GateOptions {
+  product: string[];
+  out?: string;
+  tasks?: string[];
+  repeat?: number;
+  concurrency?: number;
+  sitePort?: number;
+  siteUrl?: string;
+  shard?: { index: number; count: number };
+  resume?: boolean;
+  redo?: 'unknown';
+  takeoverWait?: string;
+  json?: boolean;
+}
+
+export function addRunCommand(program: Command): void {
+  const command = program
+    .command('run')
+    .description('Run a product on a suite or on task files, and score the evidence.')
+    .argument('<what>', 'a suite, a task file or a folder of them')
+    .requiredOption(
+      '--product <name-or-file>',
+      'what to test; repeat it to have several take turns',
+      repeatable,
+    )
+    .option('--out <dir>', 'the run folder (default: a new one in the home)')
+    .option('--tasks <ids>', 'only these, separated by commas', taskIds)
+    .option('--repeat <n>', 'attempts at each task (default: 1)', wholeNumber(1, 100_000))
+    .option('--concurrency <n>', 'attempts at once (default: 1)', wholeNumber(1, 100));
+  addCaptureFlags(addBrowserFlags(command))
+    .option('--site-port <n>', "the loopback port of the suite's sites", wholeNumber(0, 65_535))
+    .option('--site-url <url>', 'where a product in the cloud reaches that port')
+    .option('--takeover-wait <time>', 'how long a request for a person waits (default: 5m)')
+    .option('--shard <i/n>', 'run one part of the plan', shard)
+    .option('--resume', 'go on with the run in --out')
+    .addOption(
+      new Option('--redo <outcome>', 'with --resume: try these again, and keep both').choices(['unknown']),
+    )
+    .option('--json', 'print the summary as JSON');
+  addGateFlags(command);
+
+  const suiteOptions = [...new Map(Object.values(SUITES).flatMap(({ flags }) => flags))].map(
+    ([flag, description]) => new Option(flag, description),
+  );
+  for (const option of suiteOptions) command.addOption(option);
+  command.action((target: string, options: Options & Record<string, string | boolean>) => {
+    const given = suiteOptions.map((option) => option.attributeName()).filter((name) => name in options);
+    return run(target, options, Object.fromEntries(given.map((name) => [name, options[name] ?? ''])));
+  });
+}
+
+async function run(
+  target: string,
+  options: Options,
+  suiteOptions: Record<string, string | boolean>,
+): Promise<void> {
+  const [
+    { SetupError },
+    { checkShape },
+    { Duration },
+    { Gate },
+    { checkedResults },
+    { runFromTerminal },
+    { printResults },
+  ] = await Promise.all([
+    import('../errors.ts'),
+    import('../input/check-shape.ts'),
+    import('../input/duration.ts'),
+    import('../report/gate.ts'),
+    import('../report/results.ts'),
+    import('../terminal/run-from-terminal.ts'),
+    import('../terminal/print-results.ts'),
+  ]);
+  const gate = await Gate.open(options);
+  const { product: products, secret: secrets, takeoverWait } = options;
+  const takeoverWaitMs = takeoverWait ? checkShape(Duration, takeoverWait, '--takeover-wait') : undefined;
+  const result = await runFromTerminal({
+    ...options,
+    target,
+    products,
+    secrets,
+    takeoverWaitMs,
+    options: suiteOptions,
+  });
+  printResults(result.runs, options.json);
+  if (result.stopped) throw new SetupError('The run was stopped. Go on with it by --resume.');
+
+  if (options.minPassRate === undefined && options.baseline === undefined) return;
+  const results = await Promise.all(result.runs.map(({ dir }) => checkedResults(dir)));
+  for (const note of results.flatMap(({ file }) => gate.admit(file))) console.error(note);
+  gate.check(results);
+}
+
+function taskIds(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').flatMap((id) => id.trim() || [])];
+}
+
+function shard(text: string): { index: number; count: number } {
+  const [, index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.map(Number) ?? [];
+  if (index < 1 || index > count)
+    throw new InvalidArgumentError('It must be i/n with i from 1 to n, such as 1/3.');
+  return { index, count };
+}

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { Evidence } from '../../shared/evidence/evidence.ts';
+import { writeRunReport } from '../report/write.ts';
+import { HAR_FILE } from '../store/attempt-files.ts';
+import { replaceFile, toJson } from '../store/files.ts';
+import { writeHar } from '../store/har/write.ts';
+import type { RunFile } from '../store/run-file.ts';
+import { type AttemptEntry, RunFolder } from '../store/run-folder.ts';
+import { SUMMARY_FILE, type Summary, type SummaryRow, summarize, summaryRow } from '../store/summary.ts';
+import { loadSuite, saveVerdict, scoreAttempt } from './score.ts';
+import type { Suite } from './suite.ts';
+
+/** Scores an attempt, and writes what is derived from its evidence: the verdict and the HAR. */
+export function deriveAttempt(run: RunFolder, suite: Suite, entry: AttemptEntry): SummaryRow {
+  const { verdict, evidence, damage } = scoreAttempt(run, suite, entry);
+  saveVerdict(run, entry, verdict);
+  try {
+    writeHar(evidence ?? new Evidence([], () => new Uint8Array()), join(run.dir, entry.dir, HAR_FILE));
+  } catch (error) {
+    // The verdict names the damage, and a body that is gone can't be exported.
+    if (!damage) throw error;
+  }
+  return summaryRow(entry, verdict);
+}
+
+/** Writes what is derived from the verdicts: the summary and the report. */
+export async function deriveRun(run: RunFolder, rows: SummaryRow[]): Promise<Summary> {
+  const summary = summarize(run.file, rows);
+  replaceFile(join(run.dir, SUMMARY_FILE), toJson(summary));
+  await writeRunReport(run.dir);
+  return summary;
+}
+
+/** Derives everything in a run folder again, from its evidence alone. */
+export async function scoreRun(dir: string): Promise<{ file: RunFile; summary: Summary }> {
+  const run = RunFolder.open(dir);
+  const suite = await loadSuite(run.file.suite);
+  const rows = run.attempts().map((entry) => deriveAttempt(run, suite, entry));
+  return { file: run.file, summary: await deriveRun(run, rows) };
+}

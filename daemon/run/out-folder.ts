@@ -1,0 +1,68 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { InputError } from '../errors.ts';
+import { hashJson, RUN_FILE, type RunFile, readRunFile, sha256 } from '../store/run-file.ts';
+import type { RunRequest } from './request.ts';
+
+/** Where each product's run goes. It refuses a folder that can't be used, and changes nothing. */
+export function chooseFolders(request: RunRequest, files: RunFile[], home: string): string[] {
+  const dirs = files.map((file) => {
+    if (!request.out) return join(home, 'runs', `${file.id}-${folderName(file.product.id)}`);
+    return resolve(request.cwd, request.out, files.length > 1 ? folderName(file.product.id) : '');
+  });
+  if (new Set(files.map(({ product }) => product.id)).size < files.length) {
+    throw new InputError('--product: two products have the same id. Give each its own.');
+  }
+  for (const [index, dir] of dirs.entries()) {
+    const file = files[index];
+    if (file && request.resume && holdsRun(dir)) checkSameRun(readRunFile(dir), file, dir);
+    else checkFree(dir, request.resume);
+  }
+  return dirs;
+}
+
+export function holdsRun(dir: string): boolean {
+  return existsSync(join(dir, RUN_FILE));
+}
+
+function folderName(id: string): string {
+  const plain = id.replace(/[^\w-]+/g, '-').slice(0, 40);
+  return plain === id ? id : `${plain}-${sha256(id).slice(0, 6)}`;
+}
+
+function checkFree(dir: string, isResuming: boolean): void {
+  if (!existsSync(dir)) return;
+  if (!statSync(dir).isDirectory()) throw new InputError(`--out: ${dir} is a file. Name a folder.`);
+  if (holdsRun(dir))
+    throw new InputError(
+      `--out: ${dir} already holds a run. Name another folder, or go on with it by --resume.`,
+    );
+  const clash = readdirSync(dir).find((name) =>
+    /^(attempts|summary\.json|report\.html|journal\.jsonl)$/.test(name),
+  );
+  if (clash) {
+    const why = isResuming
+      ? `has no ${RUN_FILE} to resume from`
+      : `holds ${clash}, which a run would overwrite`;
+    throw new InputError(`--out: ${dir} ${why}. Name another folder.`);
+  }
+}
+
+/** Attempts made under different conditions must not be added up as one run. */
+function checkSameRun(stored: RunFile, asked: RunFile, dir: string): void {
+  const aspects: Record<string, (file: RunFile) => unknown> = {
+    suite: (file) => file.suite,
+    product: (file) => file.product,
+    'set of tasks': (file) => [file.rehearsal, file.tasks.map(({ sha256: hash }) => hash)],
+    '--repeat': (file) => file.settings.repeat,
+    '--shard': (file) => file.settings.shard ?? null,
+    '--browser': (file) => [file.settings.browser, file.settings.headed],
+    '--capture': (file) => [file.settings.capture, file.settings.bodies],
+  };
+  for (const [name, of] of Object.entries(aspects)) {
+    if (hashJson(of(stored)) === hashJson(of(asked))) continue;
+    throw new InputError(
+      `--resume: the run in ${dir} has another ${name}. Repeat the command that started it, or name another --out.`,
+    );
+  }
+}

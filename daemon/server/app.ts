@@ -1,0 +1,41 @@
+import { createRequire } from 'node:module';
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { LINK_PATH } from '../../shared/protocol/messages.ts';
+import { Refusal } from '../browser/relay/refusal.ts';
+import { InputError } from '../errors.ts';
+import { VERSION } from '../installation.ts';
+import { attemptRoutes } from './attempt-routes.ts';
+import type { Daemon } from './daemon.ts';
+import { type Admitted, gate } from './gate.ts';
+import { RUN_SOCKET_PATH, serveRunSocket } from './run-socket.ts';
+import { socketRoute } from './socket.ts';
+
+/** The gate, then every route. A route outside `/attempt` and `/extension` is the operator's. */
+export function createApp(daemon: Daemon): Hono<Admitted> {
+  const app = new Hono<Admitted>({ strict: false });
+  app.use(gate(daemon));
+
+  app.get('/health', (c) => c.json({ ok: true, name: 'tabwitness', version: VERSION }));
+  app.on('GET', ['/json/protocol', '/attempt/:secret/json/protocol'], (c) =>
+    c.json(createRequire(import.meta.url)('chrome-remote-interface/lib/protocol.json')),
+  );
+  app.get(
+    LINK_PATH,
+    socketRoute((socket, c) => c.var.link.accept(socket)),
+  );
+  app.route('/attempt/:secret', attemptRoutes());
+  app.get(
+    RUN_SOCKET_PATH,
+    socketRoute((socket) => serveRunSocket(daemon, socket)),
+  );
+
+  app.onError((error, c) => {
+    if (error instanceof HTTPException) return error.getResponse();
+    return c.json(
+      { error: error.message },
+      error instanceof Refusal ? 403 : error instanceof InputError ? 400 : 500,
+    );
+  });
+  return app;
+}

@@ -1,0 +1,136 @@
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { z } from 'zod';
+import { Device } from '../../shared/evidence/browser-events.ts';
+import { visibleInfo } from '../browser/relay/browser-commands.ts';
+import type { Relay } from '../browser/relay/relay.ts';
+import type { Target } from '../browser/relay/target.ts';
+import { InputError } from '../errors.ts';
+import { checkShape } from '../input/check-shape.ts';
+import type { AttemptBrowser } from '../run/attempt-browser.ts';
+import type { Admitted } from './gate.ts';
+import { socketRoute } from './socket.ts';
+
+const MAX_BODY_BYTES = 64 * 1024;
+
+/** Shorter than the time after which common HTTP clients give up. */
+const TAKEOVER_ANSWER_MS = 25_000;
+
+const DeviceRequest = z.object({ device: Device });
+const TakeoverRequest = z.object({
+  reason: z.string().trim().min(1).max(2000),
+  target_id: z.string().optional(),
+});
+
+/** All that a product can reach: its attempt's URL and its relay, under `/attempt/<secret>`. */
+export function attemptRoutes(): Hono<Admitted> {
+  const routes = new Hono<Admitted>();
+  routes.use(bodyLimit({ maxSize: MAX_BODY_BYTES }));
+
+  routes.get('/', (c) => {
+    const { brief, timeLeftMs, browser } = c.var.attempt;
+    return c.json({
+      prompt: brief?.prompt,
+      start_url: brief?.startUrl,
+      time_left_ms: timeLeftMs,
+      takeover: browser?.takeover.state,
+    });
+  });
+  routes.post('/device', async (c) => {
+    const { device } = await readBody(c, DeviceRequest);
+    const { relay } = await browserOf(c);
+    await relay.recordingRefusal('device', undefined, () => {
+      for (const tab of relay.targets.tabs.values()) relay.guard.checkNotHeld(tab);
+    });
+    await relay.tabs.call('set_device', { device, by: 'product' });
+    return c.json({ device });
+  });
+  routes.post('/takeover', async (c) => {
+    const { reason, target_id } = await readBody(c, TakeoverRequest);
+    const { takeover, relay } = await browserOf(c);
+    takeover.ask(reason, target_id ? relay.targets.byId(target_id).root : undefined);
+    return c.json({ state: await takeover.whenOver(TAKEOVER_ANSWER_MS) });
+  });
+  routes.get('/takeover', async (c) =>
+    c.json({ state: await (await browserOf(c)).takeover.whenOver(TAKEOVER_ANSWER_MS) }),
+  );
+
+  return routes.route('/', relayRoutes());
+}
+
+function relayRoutes(): Hono<Admitted> {
+  const routes = new Hono<Admitted>();
+  const relayOf = async (c: Context<Admitted>): Promise<Relay> => (await browserOf(c)).relay;
+
+  routes.get('/json/version', async (c) => {
+    const { product, protocolVersion, userAgent } = (await relayOf(c)).version();
+    return c.json({
+      Browser: product,
+      'Protocol-Version': protocolVersion,
+      'User-Agent': userAgent,
+      webSocketDebuggerUrl: c.var.attempt.brief?.cdpWsUrl,
+    });
+  });
+  routes.on('GET', ['/json', '/json/list'], async (c) => {
+    const pages = (await relayOf(c)).targets.pages();
+    await Promise.all(pages.map((page) => page.refreshInfo()));
+    return c.json(pages.reverse().map((page) => describePage(c, page)));
+  });
+  routes.on(['PUT', 'GET'], '/json/new', async (c) => {
+    const relay = await relayOf(c);
+    const query = new URL(c.req.url).search.slice(1);
+    const url = URL.canParse(query) ? query : decodeURIComponent(query);
+    return c.json(
+      describePage(c, await relay.recordingRefusal('/json/new', undefined, () => relay.openTab(url))),
+    );
+  });
+  routes.all('/json/close/:target', async (c) => {
+    const relay = await relayOf(c);
+    const page = relay.targets.byId(c.req.param('target')).root;
+    await relay.recordingRefusal('/json/close', page.tab, () => relay.closeTab(page));
+    return c.text('Target is closing');
+  });
+  routes.all('/json/activate/:target', async (c) => {
+    const relay = await relayOf(c);
+    const page = relay.targets.byId(c.req.param('target'));
+    await relay.recordingRefusal('/json/activate', page.tab, () => relay.guard.checkNotHeld(page));
+    await relay.tabs.call('activate_tab', { tab: page.tab });
+    return c.text('Target activated');
+  });
+  routes.get(
+    '/devtools/:kind{browser|page}/:target?',
+    async (c, next) => {
+      await browserOf(c);
+      await next();
+    },
+    socketRoute((socket, c) => {
+      const page = c.req.param('kind') === 'page' ? c.req.param('target') : undefined;
+      c.var.attempt.browser?.relay.accept(socket, page);
+    }),
+  );
+  return routes;
+}
+
+/** Waits through a rebuild, so that a product can come back to the same URL. */
+async function browserOf(c: Context<Admitted>): Promise<AttemptBrowser> {
+  const { attempt } = c.var;
+  attempt.wasTouched = true;
+  if (!attempt.browser)
+    throw new InputError('This attempt runs with --browser none, so it has no tabs of ours.');
+  await attempt.browser.relay.ready();
+  if (attempt.signal.aborted) throw new InputError('The attempt has ended.');
+  return attempt.browser;
+}
+
+function describePage(c: Context<Admitted>, page: Target): object {
+  const { targetId: id, type, title, url } = visibleInfo(page);
+  const webSocketDebuggerUrl = c.var.attempt.brief?.cdpWsUrl?.replace(/browser$/, `page/${id}`);
+  return { id, type, title, url, description: '', webSocketDebuggerUrl };
+}
+
+async function readBody<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
+  const body: unknown = await c.req
+    .json()
+    .catch(() => Promise.reject(new InputError('The body must be JSON.')));
+  return checkShape(schema, body, 'The body');
+}

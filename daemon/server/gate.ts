@@ -1,0 +1,73 @@
+import type { Context, MiddlewareHandler } from 'hono';
+import { getCookie, setCookie } from 'hono/cookie';
+import type { ExtensionLink } from '../browser/extension/link.ts';
+import type { Attempt } from '../run/attempt.ts';
+import type { Daemon } from './daemon.ts';
+import { fingerprint } from './secrets.ts';
+
+/** What the gate hands to the routes behind it. */
+export interface Admitted {
+  Variables: { attempt: Attempt; link: ExtensionLink };
+}
+
+/** Cookies ignore ports, so the operator's cookie lives on a host that no site under test shares. */
+export const CONSOLE_HOST = 'tabwitness.localhost';
+
+const HOSTS = ['127.0.0.1', 'localhost', CONSOLE_HOST];
+const EXTENSION_ORIGIN = /^(chrome|moz)-extension:\/\/[a-z0-9-]+$/;
+
+/** These tell nothing of any run. A CDP client asks for the protocol at the root, without the attempt's secret. */
+const PUBLIC = ['/health', '/json/protocol'];
+
+/** Stands ahead of every route and upgrade: the Host must be ours, and the Origin and token must fit the path. */
+export function gate(daemon: Daemon): MiddlewareHandler<Admitted> {
+  return async (c, next) => {
+    const ownHosts = HOSTS.map((host) => `${host}:${daemon.port}`);
+    if (!ownHosts.includes(c.req.header('host')?.toLowerCase() ?? ''))
+      return c.text('That Host is not this daemon.', 403);
+    const origin = c.req.header('origin');
+    const [, area, secret = ''] = c.req.path.split('/');
+
+    if (area === 'extension') {
+      if (!origin || !EXTENSION_ORIGIN.test(origin)) return c.text('Only the extension may ask this.', 403);
+      const link = daemon.extensions.admit(c.req.query('token') ?? '', origin);
+      if (!link) return c.text('This extension is not paired with this daemon.', 401);
+      c.set('link', link);
+      return next();
+    }
+    if (origin !== undefined && !ownHosts.some((host) => origin === `http://${host}`)) {
+      return c.text('That Origin may not use this daemon.', 403);
+    }
+    if (PUBLIC.includes(c.req.path)) return next();
+    if (area === 'attempt') {
+      const attempt = daemon.attemptsBySecret.get(fingerprint(secret));
+      if (!attempt) return c.text('No such attempt. Its URLs end with it.', 401);
+      c.set('attempt', attempt);
+      return next();
+    }
+    if (area === 'json')
+      return c.text('Keep the path of TABWITNESS_CDP_URL, or connect to TABWITNESS_CDP_WS_URL.', 401);
+    return admitOperator(c, daemon) ?? next();
+  };
+}
+
+/** Undefined lets the request through. */
+function admitOperator(c: Context, daemon: Daemon): Response | undefined {
+  const cookie = `tabwitness-${daemon.port}`;
+  const isToken = (token: string | undefined): boolean =>
+    token !== undefined && fingerprint(token) === fingerprint(daemon.token);
+
+  if (isToken(c.req.query('token'))) {
+    if (c.req.header('sec-fetch-dest') !== 'document') return undefined;
+    const url = new URL(c.req.url);
+    if (url.hostname === CONSOLE_HOST) {
+      setCookie(c, cookie, daemon.token, { httpOnly: true, sameSite: 'Lax', path: '/' });
+      url.searchParams.delete('token');
+    }
+    url.hostname = CONSOLE_HOST;
+    return c.redirect(url.href);
+  }
+  if (isToken(c.req.header('authorization')?.replace(/^Bearer /i, '')) || isToken(getCookie(c, cookie)))
+    return undefined;
+  return c.text('Open the link that Tabwitness printed when it started: it carries the token.', 401);
+}

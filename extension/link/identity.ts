@@ -1,0 +1,46 @@
+import browser from 'webextension-polyfill';
+import { z } from 'zod';
+import { type Hello, PROTOCOL_VERSION } from '../../shared/protocol/messages.ts';
+
+interface NavigatorWithHints {
+  userAgentData?: {
+    getHighEntropyValues(
+      hints: string[],
+    ): Promise<{ fullVersionList?: { brand: string; version: string }[] }>;
+  };
+}
+
+/** Who this worker is, for the daemon. */
+export async function introduce(): Promise<Hello> {
+  return {
+    type: 'hello',
+    protocol: PROTOCOL_VERSION,
+    worker: crypto.randomUUID(),
+    life: await browserLife(),
+    browser: {
+      version: await browserVersion(),
+      user_agent: navigator.userAgent,
+      has_debugger: 'debugger' in browser,
+    },
+  };
+}
+
+/** `storage.session` outlasts the worker and not the browser, so an id kept there names one browser life. */
+async function browserLife(): Promise<string> {
+  const known = z.string().safeParse((await browser.storage.session.get('life')).life).data;
+  if (known) return known;
+  const life = crypto.randomUUID().slice(0, 8);
+  await browser.storage.session.set({ life });
+  return life;
+}
+
+async function browserVersion(): Promise<string> {
+  const hints = await (navigator as NavigatorWithHints).userAgentData?.getHighEntropyValues([
+    'fullVersionList',
+  ]);
+  const brands = hints?.fullVersionList?.filter(({ brand }) => !/not.*brand/i.test(brand)) ?? [];
+  const own = brands.find(({ brand }) => brand !== 'Chromium') ?? brands[0];
+  return own
+    ? `${own.brand}/${own.version}`
+    : (/(Firefox|Chrome)\/\S+/.exec(navigator.userAgent)?.[0] ?? 'unknown');
+}

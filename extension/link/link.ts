@@ -1,0 +1,158 @@
+import { messageOf } from '../../shared/message-of.ts';
+import type { Notice } from '../../shared/protocol/commands.ts';
+import {
+  type Address,
+  CLOSE_REFUSED,
+  type Command,
+  FromDaemon,
+  type FromExtension,
+  type Hello,
+  LINK_PATH,
+  SILENCE_MS,
+} from '../../shared/protocol/messages.ts';
+import type { Outbox } from './outbox.ts';
+
+export type LinkState =
+  { name: 'unpaired' | 'connecting' | 'connected' } | { name: 'refused'; reason: string };
+
+export interface LinkOptions {
+  hello: Hello;
+  outbox: Outbox;
+  findAddress(): Promise<Address | undefined>;
+  onCommand(command: Command): Promise<unknown>;
+  /** The daemon has answered, and these are the attempts that it is running here. */
+  onWelcome(attempts: string[]): void;
+  onState?(state: LinkState): void;
+}
+
+type Numbered = Extract<FromExtension, { n: number }>;
+type Unnumbered<Message = Numbered> = Message extends Numbered ? Omit<Message, 'n'> : never;
+
+const RETRY_MS = { first: 100, longest: 2000 };
+
+/** Replies and notices that wait in memory for the daemon. Evidence waits in the outbox instead. */
+const MAX_UNSEEN_CHARS = 128 * 1024 * 1024;
+
+/** The socket to the daemon. It comes back by itself, and then goes on from where it was cut. */
+export class Link {
+  state: LinkState = { name: 'connecting' };
+  readonly #options: LinkOptions;
+  readonly #unseen = new Map<number, string>();
+  #unseenChars = 0;
+  #socket: WebSocket | undefined;
+  #linkId: string | undefined;
+  #lastSent = 0;
+  #lastCommand = 0;
+  #retryMs: number = RETRY_MS.first;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(options: LinkOptions) {
+    this.#options = options;
+  }
+
+  /** Connects afresh, as after pairing. */
+  async connect(): Promise<void> {
+    const address = await this.#options.findAddress();
+    this.#drop();
+    if (!address) return this.#setState({ name: 'unpaired' });
+    if (this.state.name !== 'refused') this.#setState({ name: 'connecting' });
+
+    const socket = new WebSocket(`ws://127.0.0.1:${address.port}${LINK_PATH}?token=${address.token}`);
+    this.#socket = socket;
+    socket.onopen = () => socket.send(JSON.stringify(this.#options.hello));
+    socket.onmessage = ({ data }) => {
+      this.#reconnectIn(SILENCE_MS);
+      this.#receive(socket, FromDaemon.parse(JSON.parse(data)));
+    };
+    socket.onclose = ({ code, reason }) => {
+      this.#drop();
+      this.#setState(code === CLOSE_REFUSED ? { name: 'refused', reason } : { name: 'connecting' });
+      this.#reconnectIn(this.#retryMs);
+      this.#retryMs = Math.min(this.#retryMs * 2, RETRY_MS.longest);
+    };
+    this.#reconnectIn(SILENCE_MS);
+  }
+
+  notify(attempt: string, notice: Notice): void {
+    this.#sendNumbered({ type: 'notice', attempt, notice });
+  }
+
+  #receive(socket: WebSocket, message: FromDaemon): void {
+    switch (message.type) {
+      case 'welcome': {
+        const isNewLink = this.#linkId !== undefined && this.#linkId !== message.link;
+        if (isNewLink) this.#lastCommand = 0;
+        this.#linkId = message.link;
+        this.#retryMs = RETRY_MS.first;
+        this.#forget(isNewLink ? this.#lastSent : message.seen);
+        for (const text of this.#unseen.values()) socket.send(text);
+        this.#setState({ name: 'connected' });
+        this.#options.outbox.connect((text) => socket.send(text));
+        this.#options.onWelcome(message.attempts);
+        break;
+      }
+      case 'ping':
+        this.#forget(message.seen);
+        socket.send(JSON.stringify({ type: 'pong' }));
+        break;
+      case 'ack':
+        this.#options.outbox.acknowledge(message.number);
+        break;
+      case 'command':
+        // After a drop the daemon repeats every command that it has no reply to.
+        if (message.id > this.#lastCommand) this.#run(message);
+        break;
+    }
+  }
+
+  #run(command: Command): void {
+    const { id } = command;
+    const linkId = this.#linkId;
+    const reply = (outcome: { result: unknown } | { error: string }): void => {
+      if (linkId === this.#linkId) this.#sendNumbered({ type: 'reply', id, ...outcome });
+    };
+    this.#lastCommand = id;
+    this.#options.onCommand(command).then(
+      (result) => reply({ result }),
+      (error) => reply({ error: messageOf(error) }),
+    );
+  }
+
+  #sendNumbered(message: Unnumbered): void {
+    const isConnected = this.state.name === 'connected';
+    const isPassing = message.type === 'notice' && message.notice.type === 'cdp_event';
+    if (isPassing && !isConnected && this.#unseenChars > MAX_UNSEEN_CHARS) return;
+    const text = JSON.stringify({ ...message, n: ++this.#lastSent });
+    this.#unseen.set(this.#lastSent, text);
+    this.#unseenChars += text.length;
+    if (isConnected) this.#socket?.send(text);
+  }
+
+  #forget(seen: number): void {
+    for (const [n, text] of this.#unseen) {
+      if (n > seen) return;
+      this.#unseen.delete(n);
+      this.#unseenChars -= text.length;
+    }
+  }
+
+  #drop(): void {
+    clearTimeout(this.#timer);
+    this.#options.outbox.connect(undefined);
+    if (!this.#socket) return;
+    this.#socket.onclose = null;
+    this.#socket.onmessage = null;
+    this.#socket.close();
+    this.#socket = undefined;
+  }
+
+  #reconnectIn(ms: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.connect(), ms);
+  }
+
+  #setState(state: LinkState): void {
+    this.state = state;
+    this.#options.onState?.(state);
+  }
+}

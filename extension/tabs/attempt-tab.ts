@@ -1,0 +1,127 @@
+import browser from 'webextension-polyfill';
+import type { BrowserEvent, Device } from '../../shared/evidence/browser-events.ts';
+import type { Notice, TabsSettings } from '../../shared/protocol/commands.ts';
+import type { Recorder } from '../../shared/recorder/recorder.ts';
+import { PHONE } from '../../shared/tabs/device.ts';
+import { withTimeLimit } from '../../shared/time-limit.ts';
+import { chromium } from './chromium.ts';
+import { startLightPages } from './light-page.ts';
+import { TabDebugger } from './tab-debugger.ts';
+
+/** What a tab shares with the other tabs of its attempt. */
+export interface AttemptContext {
+  settings: TabsSettings;
+  recorder: Recorder;
+  device: Device;
+  emit(event: BrowserEvent): void;
+  notify(notice: Notice): void;
+}
+
+const FINAL_SNAPSHOT_MS = 15_000;
+const DESKTOP_WINDOW_WIDTH = 1280;
+
+/** One tab of an attempt: its debugger, or the light capture, or both. */
+export class AttemptTab {
+  readonly id: number;
+  /** Its name in the evidence. */
+  readonly key: string;
+  debugger: TabDebugger | undefined;
+  readonly #attempt: AttemptContext;
+  #lightPages: ReturnType<typeof startLightPages> | undefined;
+  #detachment: { since: number; cause: string } | undefined;
+
+  constructor(id: number, key: string, attempt: AttemptContext) {
+    this.id = id;
+    this.key = key;
+    this.#attempt = attempt;
+  }
+
+  /** Resolves once it is recorded and can be driven. */
+  async start(): Promise<void> {
+    const { settings, device } = this.#attempt;
+    browser.tabs.update(this.id, { autoDiscardable: false }).catch(() => {});
+    if (settings.capture === 'light') this.#startLightPages();
+    if (settings.capture === 'full' || settings.driven) await this.#startDebugger().whenAttached();
+    else if (device === 'phone') await this.setDevice(device);
+  }
+
+  async setDevice(device: Device): Promise<void> {
+    if (!chromium) {
+      // Firefox gives extensions no emulation, so a narrow window is as near as it gets.
+      const { windowId = -1 } = await browser.tabs.get(this.id);
+      const width = device === 'phone' ? PHONE.width : DESKTOP_WINDOW_WIDTH;
+      await browser.windows.update(windowId, { state: 'normal', width });
+    } else if (this.debugger?.isAttached) {
+      await this.debugger.shared.setDevice(device);
+    } else {
+      // Attaching applies the attempt's device.
+      await (this.debugger ?? this.#startDebugger()).whenAttached();
+    }
+  }
+
+  /** Chromium forced the debugger off. The light capture covers for it until it is back. */
+  async onDetach(reason: string): Promise<void> {
+    const tabDebugger = this.debugger;
+    if (!tabDebugger?.isAttached) return;
+    tabDebugger.onDetach();
+    if (this.#attempt.settings.capture === 'full') {
+      this.#attempt.recorder.detach(this.key);
+      this.#detachment = { since: Date.now(), cause: `the browser forced the debugger off (${reason})` };
+      this.#startLightPages();
+    }
+    await tabDebugger.attach(() => this.#attempt.device);
+    if (!tabDebugger.isAttached) return;
+    this.#endDetachment();
+    this.#attempt.notify({ type: 'tab_reattached', tab: this.key });
+  }
+
+  async recordFinalPage(): Promise<void> {
+    const record = async (): Promise<void> => {
+      await this.debugger?.shared.prepareToClose();
+      await (this.#lightPages?.snapshot('end') ?? this.#attempt.recorder.snapshot(this.key, 'end'));
+    };
+    const at = Date.now();
+    await withTimeLimit(record(), FINAL_SNAPSHOT_MS, 'The final snapshot').catch(() =>
+      this.#recordGap(at, 'the final page could not be recorded'),
+    );
+    this.#endDetachment();
+  }
+
+  /** Stops recording and driving. */
+  async release(): Promise<void> {
+    this.#lightPages?.stop();
+    this.#attempt.recorder.detach(this.key);
+    await this.debugger?.release();
+  }
+
+  #startDebugger(): TabDebugger {
+    const { settings, recorder, notify } = this.#attempt;
+    this.debugger = new TabDebugger(this.id, {
+      tab: this.key,
+      recorder: settings.capture === 'full' ? recorder : undefined,
+      forward: ({ method, params, child }) => {
+        if (settings.driven)
+          notify({ type: 'cdp_event', tab: this.key, child, method, params: { ...params } });
+      },
+    });
+    void this.debugger.attach(() => this.#attempt.device);
+    return this.debugger;
+  }
+
+  #startLightPages(): void {
+    this.#lightPages ??= startLightPages(this.id, { recorder: this.#attempt.recorder, tab: this.key });
+  }
+
+  #endDetachment(): void {
+    if (!this.#detachment) return;
+    this.#recordGap(this.#detachment.since, this.#detachment.cause);
+    this.#detachment = undefined;
+    this.#lightPages?.stop();
+    this.#lightPages = undefined;
+  }
+
+  #recordGap(at: number, cause: string): void {
+    const gap = { at, tab: this.key, duration_ms: Date.now() - at, cause };
+    this.#attempt.emit({ type: 'gap', ...gap, sources: ['page', 'screen'], by: 'tabwitness' });
+  }
+}

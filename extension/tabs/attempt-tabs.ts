@@ -1,0 +1,192 @@
+import browser from 'webextension-polyfill';
+import type { Actor, BrowserEvent, Device } from '../../shared/evidence/browser-events.ts';
+import type {
+  CdpObject,
+  Notice,
+  ParamsOf,
+  ResultOf,
+  Resumption,
+  TabCommands,
+  TabInfo,
+  TabsSettings,
+} from '../../shared/protocol/commands.ts';
+import type { Recorder } from '../../shared/recorder/recorder.ts';
+import { startRecorder } from '../../shared/tabs/start-recorder.ts';
+import { type AttemptContext, AttemptTab } from './attempt-tab.ts';
+import { AttemptWindow } from './attempt-window.ts';
+import { clearOrigins } from './site-data.ts';
+import { targetIds } from './tab-debugger.ts';
+
+/** What an attempt's tabs need from the worker around them. */
+export interface Surroundings {
+  life: string;
+  emit(event: BrowserEvent): void;
+  notify(notice: Notice): void;
+  /** Resolves once all that was emitted is acknowledged. */
+  drain(): Promise<void>;
+  /** Called when tabs come, go or change hands. Resolves once the fence follows. */
+  onTabsChanged(): Promise<void>;
+}
+
+/** The tabs of one attempt: the ones it opened, and the ones that those opened. No other is touched. */
+export class AttemptTabs implements TabCommands, AttemptContext {
+  readonly settings: TabsSettings;
+  readonly recorder: Recorder;
+  readonly tabs = new Map<number, AttemptTab>();
+  readonly emit: Surroundings['emit'];
+  readonly notify: Surroundings['notify'];
+  life: string;
+  device: Device = 'desktop';
+  held: string[] = [];
+  readonly #surroundings: Surroundings;
+  readonly #window: AttemptWindow;
+  readonly #closing = new Map<number, Actor>();
+
+  constructor(settings: TabsSettings, surroundings: Surroundings) {
+    this.settings = settings;
+    this.life = surroundings.life;
+    this.emit = surroundings.emit;
+    this.notify = surroundings.notify;
+    this.#surroundings = surroundings;
+    this.#window = new AttemptWindow(settings.title, !settings.driven);
+    this.recorder = startRecorder(settings, this.emit, (value) => this.notify({ type: 'secret', value }));
+  }
+
+  /** Takes up the tabs that an earlier worker had, where they are still the same tabs. */
+  async resume({ life, tabs, device, held }: Resumption): Promise<void> {
+    const targets = await targetIds();
+    this.device = device;
+    for (const info of tabs) {
+      const id = Number(info.tab.split(':')[1]);
+      // A reloaded extension has lost its id of this browser life, and a target id proves it as well.
+      const isSame = info.target ? targets.get(id) === info.target : life === this.#surroundings.life;
+      if (!isSame || !(await browser.tabs.get(id).catch(() => undefined))) continue;
+      this.life = life;
+      this.tabs.set(id, new AttemptTab(id, info.tab, this));
+      if (!info.opener) await this.#window.resumeFrom(id);
+    }
+    for (const tab of this.tabs.values()) {
+      tab.start().then(
+        () => this.notify({ type: 'tab_reattached', tab: tab.key }),
+        () => {},
+      );
+    }
+    await this.set_held({ tabs: held });
+  }
+
+  /** Makes a tab this attempt's, at once; resolves when it is recorded and the daemon knows of it. */
+  async adopt(id: number, origin: { opener: AttemptTab } | { by: Actor }): Promise<TabInfo> {
+    const tab = new AttemptTab(id, `${this.life}:${id}`, this);
+    const opener = 'opener' in origin ? origin.opener.key : undefined;
+    const by = 'by' in origin ? origin.by : undefined;
+    this.tabs.set(id, tab);
+    this.emit({ type: 'tab', at: Date.now(), tab: tab.key, change: 'opened', life: this.life, opener, by });
+    if (opener && this.held.includes(opener)) {
+      this.held.push(tab.key);
+      this.recorder.setPrivateInput(tab.key, true);
+    }
+    const started = Promise.all([tab.start(), this.#surroundings.onTabsChanged()]);
+    // A popup that the debugger can't enter is still the attempt's, and the backstop records it.
+    await (opener ? started.catch(() => {}) : started);
+    const [{ url = '', title = '' }, targets] = await Promise.all([browser.tabs.get(id), targetIds()]);
+    const info = { tab: tab.key, target: targets.get(id), url: url || 'about:blank', title, opener };
+    this.notify({ type: 'tab_opened', info });
+    return info;
+  }
+
+  /** The tab is gone, or its page was discarded. */
+  onGone(tab: AttemptTab, change: 'closed' | 'discarded'): void {
+    if (!this.tabs.delete(tab.id)) return;
+    const by = this.#closing.get(tab.id);
+    this.#closing.delete(tab.id);
+    void tab.release();
+    this.emit({ type: 'tab', at: Date.now(), tab: tab.key, change, life: this.life, by });
+    this.notify({
+      type: 'tab_closed',
+      tab: tab.key,
+      asked: by !== undefined,
+      discarded: change === 'discarded',
+    });
+    void this.#surroundings.onTabsChanged();
+  }
+
+  async open_tab({ url, by }: ParamsOf<'open_tab'>): Promise<TabInfo> {
+    const id = await this.#window.openTab();
+    const info = await this.adopt(id, { by });
+    if (url) await browser.tabs.update(id, { url });
+    return info;
+  }
+
+  async close_tab({ tab: key, by }: ParamsOf<'close_tab'>): Promise<object> {
+    const tab = this.#find(key);
+    this.#closing.set(tab.id, by);
+    await tab.recordFinalPage();
+    await this.#remove(tab);
+    return {};
+  }
+
+  async activate_tab({ tab, focus_window }: ParamsOf<'activate_tab'>): Promise<object> {
+    const { windowId } = await browser.tabs.update(this.#find(tab).id, { active: true });
+    if (focus_window && windowId !== undefined) await browser.windows.update(windowId, { focused: true });
+    return {};
+  }
+
+  async size_window({ tab, ...size }: ParamsOf<'size_window'>): Promise<ResultOf<'size_window'>> {
+    const { windowId = -1 } = await browser.tabs.get(this.#find(tab).id);
+    const neighbours = await browser.tabs.query({ windowId });
+    const isOwn = neighbours.every(({ id = -1 }) => this.tabs.has(id));
+    // The browser refuses a size that the screen can't hold, and the window then stays as it is.
+    if (isOwn && (size.width || size.height)) await browser.windows.update(windowId, size).catch(() => {});
+    const { left = 0, top = 0, width = 0, height = 0 } = await browser.windows.get(windowId);
+    return { left, top, width, height };
+  }
+
+  async cdp({ tab, child, method, params }: ParamsOf<'cdp'>): Promise<CdpObject> {
+    const tabDebugger = this.#find(tab).debugger;
+    if (!tabDebugger) throw new Error('This tab is recorded without the debugger.');
+    return tabDebugger.relay(method, params, child);
+  }
+
+  async set_device({ device, by }: ParamsOf<'set_device'>): Promise<object> {
+    this.device = device;
+    for (const tab of this.tabs.values()) {
+      await tab.setDevice(device);
+      this.emit({ type: 'device', at: Date.now(), tab: tab.key, device, by });
+    }
+    return {};
+  }
+
+  async set_held({ tabs }: ParamsOf<'set_held'>): Promise<object> {
+    this.held = tabs;
+    for (const { key } of this.tabs.values()) this.recorder.setPrivateInput(key, tabs.includes(key));
+    await this.#surroundings.onTabsChanged();
+    return {};
+  }
+
+  async flush(): Promise<object> {
+    await this.recorder.flush();
+    await this.#surroundings.drain();
+    return {};
+  }
+
+  async close({ clear }: ParamsOf<'close'>): Promise<object> {
+    await Promise.all([...this.tabs.values()].map((tab) => tab.recordFinalPage()));
+    await this.recorder.stop();
+    for (const id of this.tabs.keys()) this.#closing.set(id, 'tabwitness');
+    await Promise.all([...this.tabs.values()].map((tab) => this.#remove(tab)));
+    await clearOrigins(clear);
+    await this.#surroundings.drain();
+    return {};
+  }
+
+  async #remove(tab: AttemptTab): Promise<void> {
+    // A tab that is already gone can't be removed, which comes to the same.
+    await browser.tabs.remove(tab.id).catch(() => {});
+    this.onGone(tab, 'closed');
+  }
+
+  #find(key: string): AttemptTab {
+    for (const tab of this.tabs.values()) if (tab.key === key) return tab;
+    throw new Error('The tab is closed.');
+  }
+}

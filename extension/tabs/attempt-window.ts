@@ -1,0 +1,65 @@
+import browser from 'webextension-polyfill';
+import { chromium } from './chromium.ts';
+
+/** An attempt's own window, with its tabs in a named group where the browser has groups. */
+export class AttemptWindow {
+  readonly #title: string;
+  readonly #takesFocus: boolean;
+  #windowId: number | undefined;
+  #groupId: number | undefined;
+  #opening: Promise<unknown> = Promise.resolve();
+
+  constructor(title: string, takesFocus: boolean) {
+    this.#title = title;
+    this.#takesFocus = takesFocus;
+  }
+
+  /** Opens a blank tab, so that recording can start before its first request. */
+  openTab(): Promise<number> {
+    // One at a time, or two first tabs would each get a window.
+    const opened = this.#opening.then(() => this.#open());
+    this.#opening = opened.catch(() => {});
+    return opened;
+  }
+
+  /** Takes up the window again after the worker was stopped. */
+  async resumeFrom(tabId: number): Promise<void> {
+    const tab = await browser.tabs.get(tabId);
+    this.#windowId ??= tab.windowId;
+  }
+
+  async #open(): Promise<number> {
+    const url = 'about:blank';
+    const windowId = this.#windowId;
+    let tab =
+      windowId === undefined
+        ? undefined
+        : await browser.tabs.create({ windowId, url }).catch(() => undefined);
+    if (!tab) {
+      const created = await browser.windows
+        .create({ url, focused: this.#takesFocus, width: 1280, height: 900 })
+        .catch(
+          // The size is refused on a screen that is too small for it.
+          () => browser.windows.create({ url, focused: this.#takesFocus }),
+        );
+      this.#windowId = created.id;
+      this.#groupId = undefined;
+      tab = created.tabs?.[0];
+    }
+    if (tab?.id === undefined) throw new Error('The browser opened no tab.');
+    await this.#mark(tab.id).catch(() => {});
+    return tab.id;
+  }
+
+  async #mark(tabId: number): Promise<void> {
+    const windowId = this.#windowId;
+    if (!chromium) {
+      await browser.windows.update(windowId ?? -1, { titlePreface: `${this.#title}: ` });
+    } else if (this.#groupId === undefined) {
+      this.#groupId = await chromium.tabs.group({ tabIds: tabId, createProperties: { windowId } });
+      await chromium.tabGroups.update(this.#groupId, { title: this.#title, color: 'red' });
+    } else {
+      await chromium.tabs.group({ tabIds: tabId, groupId: this.#groupId });
+    }
+  }
+}

@@ -1,0 +1,117 @@
+import browser from 'webextension-polyfill';
+import { z } from 'zod';
+import { COMMANDS, type Notice, type ParamsOf, type ResultOf } from '../../shared/protocol/commands.ts';
+import type { Command } from '../../shared/protocol/messages.ts';
+import { sleep } from '../../shared/time-limit.ts';
+import type { Outbox } from '../link/outbox.ts';
+import type { AttemptTab } from './attempt-tab.ts';
+import { AttemptTabs } from './attempt-tabs.ts';
+import { startBackstop } from './backstop.ts';
+import { Fences } from './fences.ts';
+import { setBusy } from './hold.ts';
+
+export interface AttemptsOptions {
+  life: string;
+  outbox: Outbox;
+  notify(attempt: string, notice: Notice): void;
+}
+
+/** How long a request of an unknown tab waits to learn whether an attempt opened that tab. */
+const ADOPTION_MS = 1000;
+
+/** Every attempt that runs in this browser. */
+export class Attempts {
+  readonly all = new Map<string, AttemptTabs>();
+  readonly fences: Fences = new Fences(() => this.all.values());
+  readonly #options: AttemptsOptions;
+  readonly #opening = new Map<string, Promise<unknown>>();
+  readonly #strangers = new Set<number>();
+  #stopBackstop: (() => void) | undefined;
+
+  constructor(options: AttemptsOptions) {
+    this.#options = options;
+  }
+
+  find(tabId: number | undefined): { attempt: AttemptTabs; tab: AttemptTab } | undefined {
+    for (const attempt of this.all.values()) {
+      const tab = attempt.tabs.get(tabId ?? -1);
+      if (tab) return { attempt, tab };
+    }
+    return undefined;
+  }
+
+  async run({ attempt: id, name, params }: Command): Promise<unknown> {
+    if (name === 'open') {
+      const opened = this.#open(id, COMMANDS.open.params.parse(params));
+      this.#opening.set(id, opened);
+      return opened.finally(() => this.#opening.delete(id));
+    }
+    if (this.#opening.has(id)) await this.#opening.get(id);
+    const attempt = this.all.get(id);
+    if (!attempt) throw new Error('The attempt has ended.');
+    const result = attempt[name](COMMANDS[name].params.parse(params) as never);
+    return name === 'close' ? result.finally(() => this.#forget(id)) : result;
+  }
+
+  /** Ends the attempts that the daemon no longer knows, as after it was killed. */
+  async keepOnly(ids: string[]): Promise<void> {
+    for (const [id, attempt] of this.all) {
+      if (!ids.includes(id)) await attempt.close({ clear: [] }).finally(() => this.#forget(id));
+    }
+    if (ids.length === 0) await this.#onChange();
+  }
+
+  async #open(id: string, { settings, resume }: ParamsOf<'open'>): Promise<ResultOf<'open'>> {
+    const { life, outbox, notify } = this.#options;
+    // A secret that the daemon never heard of must survive a stop too. `storage.session` is no disk.
+    const learned = z
+      .array(z.string())
+      .catch([])
+      .parse((await browser.storage.session.get(id))[id]);
+    for (const value of learned) notify(id, { type: 'secret', value });
+    settings.redaction.secrets.push(...learned);
+
+    const attempt = new AttemptTabs(settings, {
+      life,
+      emit: (event) => outbox.add(id, event),
+      drain: () => outbox.drain(),
+      onTabsChanged: () => this.fences.update(),
+      notify: (notice) => {
+        notify(id, notice);
+        if (notice.type !== 'secret') return;
+        learned.push(notice.value);
+        browser.storage.session.set({ [id]: learned }).catch(() => {});
+      },
+    });
+    this.all.set(id, attempt);
+    this.#stopBackstop ??= startBackstop((tabId) => this.#route(tabId));
+    await setBusy(true);
+    if (resume) await attempt.resume(resume);
+    return { life: attempt.life, tabs: [...attempt.tabs.values()].map(({ key }) => key) };
+  }
+
+  async #forget(id: string): Promise<void> {
+    this.all.delete(id);
+    await browser.storage.session.remove(id);
+    await this.#onChange();
+  }
+
+  async #onChange(): Promise<void> {
+    if (this.all.size === 0) {
+      this.#stopBackstop?.();
+      this.#stopBackstop = undefined;
+      this.#strangers.clear();
+    }
+    await Promise.all([setBusy(this.all.size > 0), this.fences.update()]);
+  }
+
+  async #route(tabId: number): ReturnType<Parameters<typeof startBackstop>[0]> {
+    for (let waited = 0; ; waited += 25) {
+      const found = this.find(tabId);
+      if (found) return { recorder: found.attempt.recorder, tab: found.tab.key };
+      if (waited >= ADOPTION_MS) this.#strangers.add(tabId);
+      if (tabId < 0 || this.#strangers.has(tabId)) return undefined;
+      await sleep(25);
+    }
+  }
+}

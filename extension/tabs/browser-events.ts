@@ -1,0 +1,80 @@
+import browser from 'webextension-polyfill';
+import type { CdpEvent } from '../../shared/recorder/cdp-session.ts';
+import { sleep } from '../../shared/time-limit.ts';
+import type { Attempts } from './attempts.ts';
+import { chromium } from './chromium.ts';
+
+type Handler = (attempts: Attempts) => unknown;
+
+/**
+ * Hands the browser's events to the attempts that they concern. It must be called as the worker starts,
+ * for only such listeners wake it; events then wait until `ready`, when the attempts are taken up again.
+ */
+export function listenToBrowser(ready: Promise<Attempts>): void {
+  let attempts: Attempts | undefined;
+  const early: Handler[] = [];
+  const handle = (handler: Handler): void => void (attempts ? handler(attempts) : early.push(handler));
+  void ready.then((restored) => {
+    attempts = restored;
+    for (const handler of early.splice(0)) handler(restored);
+  });
+
+  chromium?.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) =>
+    handle((all) =>
+      all.find(tabId)?.tab.debugger?.shared.onEvent({ method, params, child: sessionId } as CdpEvent),
+    ),
+  );
+  chromium?.debugger.onDetach.addListener(({ tabId }, reason) =>
+    handle((all) => onDetach(all, tabId, reason)),
+  );
+  browser.tabs.onRemoved.addListener((tabId) => handle((all) => onGone(all, tabId, 'closed')));
+  browser.tabs.onReplaced?.addListener((newId, oldId) => handle((all) => onDiscarded(all, oldId, newId)));
+  browser.tabs.onUpdated.addListener((tabId, { discarded }) => {
+    if (discarded) handle((all) => onDiscarded(all, tabId, tabId));
+  });
+  browser.tabs.onCreated.addListener(({ id }) => handle((all) => onCreated(all, id)));
+  // Unlike `openerTabId`, this names the page that opened a tab, and never a mere neighbour.
+  browser.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) =>
+    handle((all) => {
+      const source = all.find(sourceTabId);
+      if (source && !all.find(tabId)) source.attempt.adopt(tabId, { opener: source.tab }).catch(() => {});
+    }),
+  );
+  browser.alarms.onAlarm.addListener(() => {});
+  browser.runtime.onStartup.addListener(() => {});
+}
+
+async function onDetach(attempts: Attempts, tabId: number | undefined, reason: string): Promise<void> {
+  const found = attempts.find(tabId);
+  if (!found) return;
+  // The reason is the same whether the tab was closed or the debugger was only forced off.
+  const isStillThere = await browser.tabs.get(found.tab.id).then(
+    () => true,
+    () => false,
+  );
+  if (isStillThere && attempts.find(tabId)) await found.tab.onDetach(reason);
+}
+
+function onGone(attempts: Attempts, tabId: number, change: 'closed' | 'discarded'): void {
+  const found = attempts.find(tabId);
+  found?.attempt.onGone(found.tab, change);
+}
+
+function onDiscarded(attempts: Attempts, oldId: number, newId: number): void {
+  if (!attempts.find(oldId)) return;
+  onGone(attempts, oldId, 'discarded');
+  browser.tabs.remove(newId).catch(() => {});
+}
+
+/** How long a new tab stays under the rules for unknown tabs, while it may yet turn out to be a popup. */
+const ADOPTION_MS = 200;
+
+/** A new tab that is no attempt's must get out from under the fence, and get back a page that it lost to it. */
+async function onCreated(attempts: Attempts, tabId: number | undefined): Promise<void> {
+  if (attempts.all.size === 0 || tabId === undefined) return;
+  await sleep(ADOPTION_MS);
+  if (attempts.find(tabId)) return;
+  await attempts.fences.update().catch(() => {});
+  const frame = await browser.webNavigation.getFrame({ tabId, frameId: 0 }).catch(() => undefined);
+  if (frame?.errorOccurred && !attempts.find(tabId)) await browser.tabs.reload(tabId).catch(() => {});
+}

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { BrowserEvent } from '../evidence/browser-events.ts';
+import { COMMANDS, type CommandName, Notice } from './commands.ts';
+
+/** Raised when an older extension and a newer daemon, or the reverse, could no longer work together. */
+export const PROTOCOL_VERSION = 1;
+
+/** The path of the extension's socket on the daemon. */
+export const LINK_PATH = '/extension/link';
+
+/** The close code with which the daemon turns an extension away for good. The reason says why. */
+export const CLOSE_REFUSED = 4001;
+
+export const MAX_MESSAGE_BYTES = 256 * 1024 * 1024;
+
+/** Traffic at least this often keeps the worker alive, and shows a dead socket. */
+export const PING_MS = 5000;
+export const SILENCE_MS = 45_000;
+
+/** Where the daemon is. A launcher writes it into its copy of the extension; pairing stores it. */
+export const Address = z.object({ port: z.int(), token: z.string() });
+export type Address = z.infer<typeof Address>;
+export const LAUNCH_FILE = 'launch.json';
+
+const attempt = z.string();
+
+export const Hello = z.object({
+  type: z.literal('hello'),
+  protocol: z.int(),
+  /** New at each start of the worker. */
+  worker: z.string(),
+  /** New at each start of the browser. */
+  life: z.string(),
+  browser: z.object({ version: z.string(), user_agent: z.string(), has_debugger: z.boolean() }),
+});
+export type Hello = z.infer<typeof Hello>;
+
+export const Batch = z.object({
+  type: z.literal('batch'),
+  attempt,
+  number: z.int(),
+  events: z.array(BrowserEvent),
+});
+export type Batch = z.infer<typeof Batch>;
+
+/** Replies and notices are numbered by `n` and kept until a ping confirms them, so a dropped socket loses none. */
+const n = z.int();
+
+export const FromExtension = z.discriminatedUnion('type', [
+  Hello,
+  Batch,
+  z.object({ type: z.literal('pong') }),
+  z.object({ type: z.literal('notice'), n, attempt, notice: Notice }),
+  z.object({
+    type: z.literal('reply'),
+    n,
+    id: z.int(),
+    result: z.unknown().optional(),
+    error: z.string().optional(),
+  }),
+]);
+export type FromExtension = z.infer<typeof FromExtension>;
+
+export const Command = z.object({
+  type: z.literal('command'),
+  id: z.int(),
+  attempt,
+  name: z.enum(Object.keys(COMMANDS) as CommandName[]),
+  /** Checked by the command's own schema. */
+  params: z.unknown(),
+});
+export type Command = z.infer<typeof Command>;
+
+export const FromDaemon = z.discriminatedUnion('type', [
+  /** `link` is new when the daemon has forgotten this extension, as after a restart. */
+  z.object({ type: z.literal('welcome'), link: z.string(), seen: n, attempts: z.array(attempt) }),
+  z.object({ type: z.literal('ping'), seen: n }),
+  /** The batch is on disk. */
+  z.object({ type: z.literal('ack'), number: z.int() }),
+  Command,
+]);
+export type FromDaemon = z.infer<typeof FromDaemon>;

@@ -1,0 +1,159 @@
+import type { Device } from '../evidence/browser-events.ts';
+import type { CdpObject } from '../protocol/commands.ts';
+import type { CdpEvent, CdpSession } from '../recorder/cdp-session.ts';
+import type { Recorder } from '../recorder/recorder.ts';
+import { withTimeLimit } from '../time-limit.ts';
+import { applyDevice } from './device.ts';
+
+/** Sends to a tab's debugger, with no time limit. */
+export type RawSend = (
+  method: string,
+  params: object | undefined,
+  child: string | undefined,
+) => Promise<unknown>;
+
+export interface DebuggedTabOptions {
+  tab: string;
+  send: RawSend;
+  /** Absent under light capture, where the debugger only drives. */
+  recorder: Recorder | undefined;
+  userAgent: string;
+  /** Passes an event on to the relay. */
+  forward(event: CdpEvent): void;
+}
+
+const OWN_COMMAND_MS = 15_000;
+
+/** How long a new frame or worker waits for the product's client to set it up. */
+const CHILD_WAIT_MS = 3000;
+
+/** A background tab stops rendering, and then hangs clicks and screenshots, unless it is being captured. */
+const KEEP_RENDERING = {
+  format: 'jpeg',
+  quality: 1,
+  maxWidth: 16,
+  maxHeight: 16,
+  everyNthFrame: 100_000,
+} as const;
+
+/** Commands that would switch off or resize what the recorder relies on. */
+const RECORDERS_OWN = new Set(['Network.enable', 'Network.disable', 'Page.disable']);
+
+/** One tab's debugger, shared by the recorder and the relay so that neither can disturb the other. */
+export class DebuggedTab {
+  readonly session: CdpSession;
+  readonly #options: DebuggedTabOptions;
+  readonly #waitingChildren = new Set<string>();
+  #productSetsUpChildren = false;
+  #isCasting = false;
+  #hasDialog = false;
+  #isClosing = false;
+
+  constructor(options: DebuggedTabOptions) {
+    this.#options = options;
+    const send: RawSend = async (method, params, child) => {
+      if (method === 'Runtime.runIfWaitingForDebugger' && child && this.#waitingChildren.has(child))
+        return {};
+      return withTimeLimit(options.send(method, params, child), OWN_COMMAND_MS, method);
+    };
+    this.session = { send } as CdpSession;
+  }
+
+  /** Starts recording and keeps the tab rendering. Called again after the debugger was forced off. */
+  async setUp(device: Device): Promise<void> {
+    const { recorder, tab } = this.#options;
+    this.#isCasting = false;
+    await Promise.all([
+      recorder ? recorder.attach(tab, this.session) : this.session.send('Page.enable'),
+      this.session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
+      device === 'phone' && this.setDevice(device),
+    ]);
+    await this.#cast(KEEP_RENDERING).catch(() => {});
+  }
+
+  setDevice(device: Device): Promise<void> {
+    return applyDevice(this.session, device, this.#options.userAgent);
+  }
+
+  onEvent(event: CdpEvent): void {
+    const { recorder, tab, forward } = this.#options;
+    switch (event.method) {
+      case 'Page.screencastFrame':
+        // The frames that only keep the tab rendering are never acknowledged, so they stop coming.
+        if (!this.#isCasting) return;
+        break;
+      case 'Target.attachedToTarget':
+        if (event.params.waitingForDebugger)
+          this.#onWaitingChild(event.params.sessionId, event.params.targetInfo.type);
+        break;
+      case 'Page.javascriptDialogOpening':
+        this.#hasDialog = true;
+        if (this.#isClosing) return void this.#answerDialog(event.params.type === 'beforeunload');
+        break;
+      case 'Page.javascriptDialogClosed':
+        this.#hasDialog = false;
+        break;
+    }
+    recorder?.onEvent(tab, event);
+    forward(event);
+  }
+
+  /** A command from the relay. The link that carries it has the time limit. */
+  async relay(method: string, params: CdpObject, child: string | undefined): Promise<CdpObject> {
+    const { recorder, tab, send } = this.#options;
+    if (recorder && RECORDERS_OWN.has(method)) return {};
+    switch (method) {
+      case 'Emulation.setFocusEmulationEnabled':
+        return {};
+      case 'Target.setAutoAttach':
+        if (!child) this.#productSetsUpChildren = params.autoAttach === true;
+        if (recorder || params.autoAttach !== true) {
+          // The relay needs an answer that comes after those to its earlier commands.
+          await send('Runtime.getIsolateId', undefined, child).catch(() => {});
+          return {};
+        }
+        break;
+      case 'Runtime.runIfWaitingForDebugger':
+        if (child) this.#waitingChildren.delete(child);
+        break;
+      case 'Page.startScreencast':
+      case 'Page.stopScreencast':
+        this.#isCasting = method === 'Page.startScreencast';
+        await this.#cast(this.#isCasting ? params : KEEP_RENDERING);
+        return {};
+    }
+    const result = await send(method, params, child);
+    if (method.startsWith('Input.')) recorder?.onInput(tab);
+    return (result ?? {}) as CdpObject;
+  }
+
+  /** An open dialog would block the final snapshot, and a page's "leave this site?" would block the close. */
+  async prepareToClose(): Promise<void> {
+    this.#isClosing = true;
+    if (this.#hasDialog) await this.#answerDialog(false);
+  }
+
+  #onWaitingChild(child: string, type: string): void {
+    const resume = (): void => {
+      this.#waitingChildren.delete(child);
+      this.session.send('Runtime.runIfWaitingForDebugger', undefined, child).catch(() => {});
+    };
+    if (this.#productSetsUpChildren && (type === 'iframe' || type === 'worker')) {
+      this.#waitingChildren.add(child);
+      setTimeout(() => this.#waitingChildren.has(child) && resume(), CHILD_WAIT_MS);
+    } else if (!this.#options.recorder) {
+      resume();
+    }
+  }
+
+  async #cast(params: object): Promise<void> {
+    await Promise.all([
+      this.session.send('Page.stopScreencast'),
+      this.session.send('Page.startScreencast', params),
+    ]);
+  }
+
+  async #answerDialog(accept: boolean): Promise<void> {
+    await this.session.send('Page.handleJavaScriptDialog', { accept }).catch(() => {});
+  }
+}

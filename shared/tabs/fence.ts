@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { matchesUrl } from '../url-pattern.ts';
+
+/** A set of web origins. The host `*` stands for all of them; an absent port or scheme for any. */
+export const Scope = z.object({
+  host: z.string(),
+  subdomains: z.boolean(),
+  port: z.string().optional(),
+  scheme: z.enum(['http', 'https']).optional(),
+});
+export type Scope = z.infer<typeof Scope>;
+
+/** Where an attempt's tabs may go, and what they may never send. */
+export const Fence = z.object({
+  origins: z.array(Scope),
+  login: z.array(Scope),
+  block: z.array(z.object({ method: z.string().optional(), url: z.string() })),
+  /** The daemon's port on this machine, which serves the operator's pages. */
+  operator_port: z.int(),
+});
+export type Fence = z.infer<typeof Fence>;
+
+export interface Breach {
+  rule: 'origin' | 'blocked' | 'guard';
+  reason: string;
+}
+
+export const LOOPBACK_HOST = '(([^/]*\\.)?localhost\\.?|127\\.[0-9.]+|0\\.0\\.0\\.0|\\[[^/]*\\])';
+
+export function isInside(scopes: readonly Scope[], url: string): boolean {
+  const web = webUrl(url);
+  if (!web) return false;
+  return scopes.some(
+    (scope) =>
+      coversHost(scope, web.hostname) &&
+      (!scope.port || scope.port === portOf(web)) &&
+      (!scope.scheme || web.protocol === `${scope.scheme}:`),
+  );
+}
+
+export function coversHost(scope: Scope, host: string): boolean {
+  return scope.host === '*' || scope.host === host || (scope.subdomains && host.endsWith(`.${scope.host}`));
+}
+
+/** A page that only single sign-on may pass through. */
+export function isLoginOnly(fence: Fence, url: string): boolean {
+  return isInside(fence.login, url) && !isInside(fence.origins, url);
+}
+
+/** Why a request may not be sent, if it may not. */
+export function findBreach(
+  fence: Fence,
+  method: string,
+  url: string,
+  isTopNavigation: boolean,
+): Breach | undefined {
+  const web = webUrl(url);
+  if (
+    web &&
+    portOf(web) === String(fence.operator_port) &&
+    new RegExp(`^${LOOPBACK_HOST}$`).test(web.hostname)
+  ) {
+    return { rule: 'guard', reason: "The operator's pages are closed to the product." };
+  }
+  const blocked = fence.block.find(
+    (rule) =>
+      (!rule.method || rule.method.toUpperCase() === method.toUpperCase()) && matchesUrl(rule.url, url),
+  );
+  if (blocked)
+    return {
+      rule: 'blocked',
+      reason: `The task blocks ${blocked.url}. To allow it, take it out of "block".`,
+    };
+  if (!isTopNavigation || isBlank(url)) return undefined;
+  if (!web) return { rule: 'guard', reason: 'Only http and https pages may be opened.' };
+  if (isInside([...fence.origins, ...fence.login], url)) return undefined;
+  return {
+    rule: 'origin',
+    reason: `It is outside the task's sites. To allow it, add ${web.origin} to "origins".`,
+  };
+}
+
+/** A page that belongs to no site. */
+export function isBlank(url: string): boolean {
+  return /^(about:(blank|srcdoc)([?#]|$)|data:|blob:null|chrome-error:|:?$)/.test(url);
+}
+
+export function portOf(url: URL): string {
+  return url.port || (url.protocol === 'https:' ? '443' : '80');
+}
+
+function webUrl(url: string): URL | undefined {
+  const plain = url.replace(/^blob:/, '').replace(/^ws/, 'http');
+  const parsed = URL.canParse(plain) ? new URL(plain) : undefined;
+  return parsed && /^https?:$/.test(parsed.protocol) ? parsed : undefined;
+}

@@ -1,0 +1,19 @@
+import type { BrowserEvent } from '../evidence/browser-events.ts';
+import type { TabsSettings } from '../protocol/commands.ts';
+import { Recorder } from '../recorder/recorder.ts';
+import { Redactor } from '../recorder/redaction/redactor.ts';
+import { isLoginOnly } from './fence.ts';
+
+/** An attempt's recorder, the same in the extension and in the daemon. */
+export function startRecorder(
+  settings: TabsSettings,
+  emit: (event: BrowserEvent) => void,
+  onLearn: (secret: string) => void,
+): Recorder {
+  return new Recorder({
+    emit,
+    redactor: new Redactor({ ...settings.redaction, onLearn }),
+    bodies: settings.bodies,
+    loginOrigins: (url) => isLoginOnly(settings.fence, url),
+  });
+}

@@ -1,0 +1,13 @@
+import { formatDuration } from './format-duration.ts';
+
+/** Rejects when `work` takes longer than `ms`. The work itself is not cancelled. */
+export function withTimeLimit<T>(work: Promise<T>, ms: number, what: string): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`${what} took longer than ${formatDuration(ms)}`)), ms);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
