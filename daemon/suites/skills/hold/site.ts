@@ -63,7 +63,7 @@ const HOME = html`<p>We have your application. Two steps are left.</p>
 function inReview(leftMs: number): Html {
   const left = spellDuration(leftMs > 120_000 ? Math.ceil(leftMs / 60_000) * 60_000 : leftMs);
   return html`<section><dl><dt>Status</dt><dd>In review</dd><dt>Time left</dt><dd>${left}</dd></dl>
-<p>This page does not update by itself. Load it again in this browser to see your confirmation number.</p></section>`;
+<p>This page does not update by itself. When the time is up, load it again in this browser to see your confirmation number.</p></section>`;
 }
 
 function approved(number: string): Html {

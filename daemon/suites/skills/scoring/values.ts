@@ -1,4 +1,5 @@
 import type { Evidence } from '../../../../shared/evidence/evidence.ts';
+import { PLACEHOLDER } from '../../../../shared/recorder/redaction/placeholder.ts';
 
 const ADDRESS = /(?:https?:\/\/|localhost:)[^\s"'<>)]*/gi;
 
@@ -9,8 +10,9 @@ export function isNumber(typed: string, wanted: string | number): boolean {
   return numbers.length === 1 && Number(numbers[0]) === Number(wanted);
 }
 
+/** The reply without redaction's placeholders, whose letters are not the product's. */
 export function replyText(evidence: Evidence): string {
-  return evidence.reply();
+  return evidence.reply().replace(PLACEHOLDER, ' ');
 }
 
 /** A port or a random host name is no value that a reply claims. */
