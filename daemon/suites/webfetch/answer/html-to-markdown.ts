@@ -6,6 +6,8 @@ import { BREAK, FROM_TAG } from './marks.ts';
 
 /** Below this depth tags only separate text, which keeps the work linear on tags that are never closed. */
 const DEEPEST_MARKUP = 200;
+/** It also marks the end of a card. */
+const RULE = '\n\n---\n\n';
 
 /** Writes a pruned tree as Markdown. With `isMarkdown` its text nodes are Markdown already, and stay as they are. */
 export function htmlToMarkdown(root: AnyNode, isMarkdown: boolean): string {
@@ -41,12 +43,14 @@ function escapeText({ data }: { data: string }): string {
 function markup(element: Element, inner: string): string {
   const level = headingLevel(element);
   if (level) return `\n\n${'#'.repeat(level)} ${collapse(inner)}\n\n`;
-  const { href, src, alt = '' } = element.attribs;
+  const { href, src, role, alt = '' } = element.attribs;
+  if (element.name === 'article' || (role === 'listitem' && element.name === 'div'))
+    return `\n\n${inner}${RULE}`;
   switch (element.name) {
     case 'br':
       return BREAK;
     case 'hr':
-      return '\n\n---\n\n';
+      return RULE;
     case 'a':
       return href === undefined ? inner : link(inner, href);
     case 'img':

@@ -22,6 +22,7 @@ export interface Block {
 const FURNITURE = 'nav, footer, aside, [role=navigation], .toc, #toc, .reference-toc';
 const MOST_HEADING_LINES = 12;
 const NUMBERED = /^(\d+(?:\.\d+)*)\.\s+\S/;
+const SIGNATURE = /^[a-z_][\w.]*\(.*\)(?:->.+)?$/;
 
 export function headingKey(text: string, { type }: DocumentStructure): string {
   return type === 'definition' ? fold(text).replace(/[\s`¶]/g, '') : alnumOf(fold(text));
@@ -30,7 +31,7 @@ export function headingKey(text: string, { type }: DocumentStructure): string {
 export function outlineOf(answer: Answer, structure: DocumentStructure): Block[] {
   if (answer.mode !== 'html') return textOutline(answer, structure);
   const root = contentRoot(answer);
-  return structure.type === 'definition' ? definitions(root) : htmlOutline(root, structure);
+  return structure.type === 'definition' ? definitions(root, structure) : htmlOutline(root, structure);
 }
 
 function contentRoot(answer: Answer): ParentNode {
@@ -44,11 +45,17 @@ function contentRoot(answer: Answer): ParentNode {
   return root;
 }
 
-function definitions(root: ParentNode): Block[] {
+function definitions(root: ParentNode, structure: DocumentStructure): Block[] {
+  // A nested list of parameters is part of the description; a nested signature owns its own text.
+  const skips = (list: Element): boolean =>
+    list.name === 'dl' &&
+    list.children.some(
+      (term) => isTag(term) && term.name === 'dt' && SIGNATURE.test(headingKey(labelOf(term), structure)),
+    );
   return select(root, 'dt').flatMap((term) => {
     let next = term.next;
     while (next && !isTag(next)) next = next.next;
-    const text = next?.name === 'dd' ? htmlText(next, { skips: ({ name }) => name === 'dl' }) : '';
+    const text = next?.name === 'dd' ? htmlText(next, { skips }) : '';
     return [
       { text: labelOf(term), level: 1 },
       { text, level: 0 },
@@ -88,6 +95,7 @@ function textOutline(answer: Answer, structure: DocumentStructure): Block[] {
       if (!joined || !declared.some((key) => key.startsWith(joined))) break;
       if (keys[index + count - 1] && declared.includes(joined)) span = count;
     }
+    const isSignature = structure.type === 'definition' && SIGNATURE.test(keys[index] ?? '');
     const numbering = isNumbered ? NUMBERED.exec(text)?.[1] : undefined;
     if (span)
       blocks.push({
@@ -97,7 +105,11 @@ function textOutline(answer: Answer, structure: DocumentStructure): Block[] {
           .join(' '),
         level: 1,
       });
-    else blocks.push({ text, level: level || (numbering ? numberedLevel(numbering, structure) : 0) });
+    else
+      blocks.push({
+        text,
+        level: level || (numbering ? numberedLevel(numbering, structure) : Number(isSignature)),
+      });
     index += span || 1;
   }
   return blocks;

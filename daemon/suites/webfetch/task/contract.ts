@@ -30,7 +30,7 @@ const note = z.unknown().optional();
 const anchor = z.strictObject({
   id: text,
   alternatives: z.array(text),
-  match_scope: z.enum(['body', 'visible_text', 'non_record_lines']).optional(),
+  match_scope: z.literal('non_record_lines').optional(),
   visible_control: z.strictObject({ selector, attribute: z.enum(['placeholder', 'value']) }).optional(),
   source_location: note,
   observation_status: note,
@@ -146,6 +146,7 @@ export const contractSchema = z.discriminatedUnion('schema', [
     ...common,
     schema: z.enum(['body_text', 'page_identity']),
     minimum_records: z.literal(0),
+    maximum_records: z.literal(0).optional(),
     source_membership: membership.optional(),
   }),
   z.strictObject({ ...linked, schema: z.literal('named_link') }),

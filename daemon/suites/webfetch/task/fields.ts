@@ -61,7 +61,7 @@ export const linkFields = {
   entry_path: pattern(),
   entry_identity_pattern: identityPattern.optional(),
   identity_query_keys: texts,
-  identity_query_paths: texts,
+  identity_query_paths: patterns(),
   link_base_url: text.optional(),
   record_name_exclusions: texts,
   title_exclusion_patterns: patterns('i'),

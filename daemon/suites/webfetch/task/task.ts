@@ -20,7 +20,7 @@ const requiredPattern = z.object({
 
 const structure = z.strictObject({
   version: z.literal(1),
-  type: z.enum(['sections', 'definition']).optional(),
+  type: z.literal('definition').optional(),
   headings: z.array(
     z.object({
       text,

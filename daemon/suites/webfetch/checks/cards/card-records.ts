@@ -10,7 +10,11 @@ import type { CardSchema } from '../../task/contract.ts';
 import type { Fields, FoundRecord } from '../records.ts';
 import { type CardLine, htmlCardLines, markdownCardLines, plainCardLines } from './card-lines.ts';
 import { apiOperations, earthquakes, families, quotes, reviews } from './layouts.ts';
-import { namesAndDescriptions, taggedNamesAndDescriptions } from './name-description.ts';
+import {
+  breakAfterLinkedName,
+  namesAndDescriptions,
+  taggedNamesAndDescriptions,
+} from './name-description.ts';
 import { catalogProducts, products } from './products.ts';
 import { fitsField, labelsOf } from './values.ts';
 
@@ -57,7 +61,8 @@ export function markdownCardRecords(name: CardSchema, markdown: string): FoundRe
     if (records) lines.fill('', firstLine, endLine);
     return records ?? [];
   });
-  return [...tabled, ...SCHEMAS[name].read(markdownCardLines(lines.join('\n')))].map((fields) =>
+  const rest = name === 'name_description' ? lines.map(breakAfterLinkedName) : lines;
+  return [...tabled, ...SCHEMAS[name].read(markdownCardLines(rest.join('\n')))].map((fields) =>
     judge(name, fields),
   );
 }

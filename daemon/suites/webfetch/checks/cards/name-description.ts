@@ -1,6 +1,9 @@
 import type { Document } from 'domhandler';
 import { htmlText } from '../../answer/html-text.ts';
 import { select } from '../../answer/html-tree.ts';
+import { LIST_MARK } from '../../answer/markdown-lines.ts';
+import { linksInLabel } from '../../answer/markdown-links.ts';
+import { renderLine } from '../../answer/markdown-render.ts';
 import { keyOf } from '../../python/strings.ts';
 import type { Fields } from '../records.ts';
 import { type CardLine, runsOf } from './card-lines.ts';
@@ -24,6 +27,14 @@ export function taggedNamesAndDescriptions(tree: Document): Fields[] | undefined
     if (cards.some((card) => card.length > 1)) return cards.map(recordOf);
   }
   return undefined;
+}
+
+/** A list item that opens with a link is named by it, even when its description shares the line. */
+export function breakAfterLinkedName(line: string): string {
+  const marker = LIST_MARK.exec(line)?.[0];
+  const link = marker && linksInLabel(line).find(({ isImage, label }) => !isImage && renderLine(label));
+  if (!link || renderLine(line.slice(marker.length, link.start)) || line[link.end] !== ' ') return line;
+  return `${line.slice(0, link.end)}\n${line.slice(link.end).replace(/^[ :–—-]+/, '')}`;
 }
 
 function recordOf([first = '', ...rest]: string[]): Fields {

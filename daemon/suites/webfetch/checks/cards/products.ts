@@ -48,6 +48,8 @@ export function catalogProducts(lines: CardLine[]): Fields[] {
     const text = lines[index]?.text ?? '';
     return fitsField('title', valueIn(text, 'title')) && !isPrice(index) && !REVIEWS_AT_END.test(text);
   };
+  // A price right after a review count opens its card, and then so do the other prices of the list.
+  const pricesLead = prices.some((price) => REVIEWS_AT_END.test(lines[price - 1]?.text ?? ''));
   const heads = prices.map((price, at) => {
     const [above, own, below] = [lines[price - 1], lines[price], lines[price + 1]];
     const end = lines.slice(price + 1, prices[at + 1]).findIndex(({ text }) => REVIEWS_AT_END.test(text));
@@ -55,7 +57,7 @@ export function catalogProducts(lines: CardLine[]): Fields[] {
     const isMarked =
       /^title ?:/i.test(below?.text ?? '') ||
       (end !== 0 && end !== 1 && rank(below) > 0 && (rank(own) > 0 || rank(below) >= rank(above)));
-    const title = !canBeTitle(price - 1) || isMarked ? price + 1 : price - 1;
+    const title = !canBeTitle(price - 1) || isMarked || (pricesLead && end > 1) ? price + 1 : price - 1;
     return { price, title, start: Math.min(price, title) };
   });
   return heads.map(({ price, title }, at) => {

@@ -71,7 +71,8 @@ function countLinks(
     answer.mode === 'plain'
       ? placedPlainCandidates(section)
       : markdownCandidates(section, group.markdown_label_pattern);
-  if (group.required_fields.length > 0) return countLinkCards(section, candidates, group, links);
+  if (group.required_fields.length > 0)
+    return countLinkCards(section, candidates, group, links, answer.mode === 'html');
   const isWhole =
     section === answer.markdown && (section !== '' || !(group.start_pattern ?? group.end_pattern));
   for (const candidate of [...candidates, ...(isWhole ? namedLinksOf(answer.metadata) : [])])

@@ -31,6 +31,7 @@ export function countLinkCards(
   candidates: PlacedCandidate[],
   group: GroupOf<'named_link'>,
   links: LinkRecords,
+  endsAtRules: boolean,
 ): number {
   const lines = linesOf(section);
   const heads: Head[] = [];
@@ -49,7 +50,9 @@ export function countLinkCards(
   const starts = heads.map((head, index) => declaredStart(lines, head, heads[index - 1], group) ?? head.line);
   const complete = heads.filter((head, index) => {
     const start = starts[index] ?? head.line;
-    const end = cardEnd(lines, head, starts[index + 1] ?? lines.length, group.required_fields);
+    const next = starts[index + 1] ?? lines.length;
+    const rule = endsAtRules ? lines.slice(head.line, next).findIndex(({ text }) => isRule(text)) : -1;
+    const end = cardEnd(lines, head, rule < 0 ? next : head.line + rule, group.required_fields);
     const card = end > start ? section.slice(lines[start]?.start, lines[end - 1]?.end) : '';
     const above =
       index === 0 ? readLine(lines.slice(0, start).findLast(({ text }) => text.trim())?.text ?? '') : '';

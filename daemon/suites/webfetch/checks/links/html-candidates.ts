@@ -2,7 +2,7 @@ import type { Element, ParentNode } from 'domhandler';
 import { isTag } from 'domhandler';
 import type { Answer } from '../../answer/answer.ts';
 import { htmlText } from '../../answer/html-text.ts';
-import { select, selectWithSelf } from '../../answer/html-tree.ts';
+import { closest, select, selectWithSelf } from '../../answer/html-tree.ts';
 import type { EntryScope } from '../../task/contract.ts';
 import type { Candidate } from './link-records.ts';
 
@@ -14,7 +14,12 @@ export interface HtmlCandidate extends Candidate {
 const LINK = 'a[href]:not(pre a, code a)';
 
 export function htmlCandidates(answer: Answer, scope: EntryScope | undefined): HtmlCandidate[] {
-  const roots = scope ? select(answer.tree, scope.html_selector) : [answer.tree];
+  if (!scope) return candidatesIn(answer.tree, answer, scope);
+  const cards = new Set(select(answer.tree, scope.html_selector));
+  // Without a title selector, an outer card already gives the links of those inside it.
+  const roots = [...cards].filter(
+    (card) => scope.title_selector || !closest(card, (above) => cards.has(above)),
+  );
   return roots.flatMap((root) => candidatesIn(root, answer, scope));
 }
 

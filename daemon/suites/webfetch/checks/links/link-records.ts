@@ -97,7 +97,7 @@ export class LinkRecords {
       const id = pattern.search(path)?.groups[0];
       return id ? `${url.host}::${id}` : undefined;
     }
-    if (keys.length === 0 || (paths.length > 0 && !paths.map(canonicalPath).includes(path)))
+    if (keys.length === 0 || (paths.length > 0 && !paths.some((allowed) => allowed.fullMatch(path))))
       return `${url.host}::${path}`;
     const pairs = queryPairs(url.query).filter(([key]) => keys.includes(key));
     const present = new Set(pairs.map(([key]) => key)).size;

@@ -1,7 +1,7 @@
 import { type AnyNode, type Element, isTag } from 'domhandler';
 import type { Answer } from '../../answer/answer.ts';
 import { labelOf } from '../../answer/html-text.ts';
-import { ancestorsOf, headingLevel, select, selectWithSelf } from '../../answer/html-tree.ts';
+import { ancestorsOf, headingLevel, select } from '../../answer/html-tree.ts';
 import { withoutCodeBlocks } from '../../answer/markdown-code.ts';
 import { isRule, levelOf, listIndentOf } from '../../answer/markdown-lines.ts';
 import { linksIn, type MarkdownLink } from '../../answer/markdown-links.ts';
@@ -39,12 +39,13 @@ function products(links: LinkRecords, answer: Answer, contract: ProductContract)
   }
   const priceSelector = scope?.price_selector;
   if (!scope || !priceSelector) {
+    const owners = productsBelow(select(answer.tree, 'a[href]'), links);
     return htmlCandidates(answer, scope).map(({ name, url, element }) => {
       const identity = links.identityAt(url);
       return {
         name,
         url,
-        price: identity && (priceIn(name, contract) ?? priceNear(element, identity, links, contract)),
+        price: identity && (priceIn(name, contract) ?? priceNear(element, identity, owners, contract)),
       };
     });
   }
@@ -109,17 +110,29 @@ function cardTail(following: string): string {
   return render(lines.slice(0, end < 0 ? undefined : end).join('\n'));
 }
 
+/** For each element, the products that it or its descendants link to. Two are enough to know. */
+function productsBelow(anchors: Element[], links: LinkRecords): Map<AnyNode, string[]> {
+  const owners = new Map<AnyNode, string[]>();
+  for (const anchor of anchors) {
+    const identity = links.identityAt(anchor.attribs.href ?? '');
+    for (let node: AnyNode | null = anchor; identity && node; node = node.parent) {
+      const known = owners.get(node) ?? [];
+      if (known.length === 2 || known.includes(identity)) break;
+      owners.set(node, [...known, identity]);
+    }
+  }
+  return owners;
+}
+
 /** Climbs from a link, and looks among the children of each ancestor for one whose whole text is a price. */
 function priceNear(
   link: Element,
   identity: string,
-  links: LinkRecords,
+  owners: Map<AnyNode, string[]>,
   contract: ProductContract,
 ): string | undefined {
-  const leadsElsewhere = (node: Element): boolean =>
-    selectWithSelf(node, 'a[href]').some(
-      ({ attribs }) => (links.identityAt(attribs.href ?? '') ?? identity) !== identity,
-    );
+  const leadsElsewhere = (node: AnyNode): boolean =>
+    owners.get(node)?.some((other) => other !== identity) ?? false;
   const isBarrier = (node: AnyNode): boolean =>
     isTag(node) && (headingLevel(node) > 0 || SECTIONING.test(node.name) || leadsElsewhere(node));
   const scan = (from: Element, direction: 'next' | 'prev'): { price?: string; stop?: AnyNode } => {
@@ -135,9 +148,7 @@ function priceNear(
     const [after, before] = [scan(node, 'next'), scan(node, 'prev')];
     if (after.price) return after.price;
     // A price that follows another product's link belongs to that product.
-    const isShared = node.parent?.children.some(
-      (child) => child !== node && isTag(child) && leadsElsewhere(child),
-    );
+    const isShared = node.parent && leadsElsewhere(node.parent);
     if (before.price && !isShared) return before.price;
     if (isShared || after.stop || before.stop) break;
   }

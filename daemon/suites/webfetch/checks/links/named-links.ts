@@ -1,5 +1,6 @@
 import type { Answer } from '../../answer/answer.ts';
 import { select } from '../../answer/html-tree.ts';
+import { linksIn } from '../../answer/markdown-links.ts';
 import { namedLinksOf } from '../../answer/metadata.ts';
 import { collapse } from '../../python/strings.ts';
 import { loneUrl } from '../../python/url.ts';
@@ -44,6 +45,8 @@ function markdownRecordCandidates(
   scope: EntryScope | undefined,
   links: LinkRecords,
 ): Candidate[] {
+  // An unparsable link fails the task even where it could be no record.
+  for (const { url, isImage } of linksIn(text)) if (!isImage) links.resolve(url);
   const declared = scope ? declaredCandidates(text, scope, links) : [];
   return [...declared, ...markdownCandidates(text, scope?.markdown_label_pattern)].sort(
     (one, other) => one.start - other.start,
