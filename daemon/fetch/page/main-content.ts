@@ -162,7 +162,7 @@ const aroundCore: Rule = ({ root, scale }) => {
   const isBeside = (tag: Tag): boolean =>
     tag.parent !== core && path.has(tag.parent ?? root) && !path.has(tag);
   // A long introduction can outweigh the listing that it introduces.
-  const hasPrices = prices(core ? [core] : []) >= 3;
+  const hasPrices = prices(core ? [core] : []) > 0;
   return (tag) => isBeside(tag) && !goesOn(tag) && (hasPrices || prices([tag]) < 3);
 };
 
