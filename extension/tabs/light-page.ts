@@ -112,7 +112,7 @@ export function startLightPages(
   // The tab may be showing a page already.
   void within(5000, webNavigation.getFrame({ tabId, frameId: 0 })).then((frame) => {
     if (!frame?.url.startsWith('http') || watched.has(0) || removers.length === 0) return;
-    if (!pages.shows(frame.url)) pages.onNavigation({ at: Date.now(), url: frame.url });
+    if (!pages.shows(frame.url)) pages.onNavigation({ at: Date.now(), url: frame.url, found: true });
     void pages.readFields();
     pages.onLoad();
   });

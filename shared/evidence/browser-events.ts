@@ -36,6 +36,8 @@ export const NavigationEvent = z.object({
   same_document: z.boolean().optional(),
   /** The browser showed its own error page instead. */
   failed: z.boolean().optional(),
+  /** The tab was already showing it when recording began or resumed, so nothing was loaded at this time. */
+  found: z.boolean().optional(),
 });
 
 /**

@@ -15,6 +15,7 @@ export class Attachment {
   readonly #context: NetworkContext;
   readonly #root: Target;
   readonly #children = new Map<string, Target>();
+  readonly #settingUp = new Set<Promise<void>>();
   readonly #requests: DebuggerRequests;
   readonly #sockets: DebuggerSockets;
   /** The service workers of the whole attempt. One that serves two tabs reports to both. */
@@ -32,7 +33,7 @@ export class Attachment {
     this.#root = new Target(tab, session);
     this.#requests = new DebuggerRequests(shared.context, shared.track);
     this.#sockets = new DebuggerSockets(shared.context);
-    this.page = new DebuggerPage(this.#root, pages);
+    this.page = new DebuggerPage(this.#root, pages, () => this.#attachAfresh());
   }
 
   async start(): Promise<void> {
@@ -71,7 +72,19 @@ export class Attachment {
   #adopt({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
     const target = new Target(this.#root.tab, this.#session, sessionId, targetInfo);
     this.#children.set(sessionId, target);
-    void this.#setUp(target);
+    const settingUp = this.#setUp(target).finally(() => this.#settingUp.delete(settingUp));
+    this.#settingUp.add(settingUp);
+  }
+
+  async #attachAfresh(): Promise<void> {
+    await this.#root.send('Target.setAutoAttach', {
+      autoAttach: false,
+      waitForDebuggerOnStart: false,
+      flatten: true,
+    });
+    await this.#root.attachChildren();
+    // Setting up a frame attaches the frames inside it.
+    while (this.#settingUp.size > 0) await Promise.all([...this.#settingUp]);
   }
 
   /** A child that has gone, or a worklet, refuses some of this and has nothing to record. */

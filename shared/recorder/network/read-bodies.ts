@@ -45,6 +45,12 @@ export async function readResponseBody(targets: Target[], requestId: string): Pr
   return { missing: `The browser did not give the body: ${cause}` };
 }
 
+/** What has arrived of a response that is still open, if the browser has it. */
+export async function readSoFar(target: Target | undefined, requestId: string): Promise<Body | undefined> {
+  const stream = await target?.send('Network.streamResourceContent', { requestId }).catch(() => undefined);
+  return stream?.bufferedData ? { content: decode(stream.bufferedData, true) } : undefined;
+}
+
 function decode(body: string, isBase64: boolean | undefined): Content {
   return isBase64 ? contentOf(atob(body)) : { utf8: body };
 }

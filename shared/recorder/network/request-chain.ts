@@ -6,7 +6,7 @@ import { within } from '../within.ts';
 import { headerValue, listHeaders, statusTextOf } from './headers.ts';
 import { Hop, type Wire, type WireResponse } from './hop.ts';
 import { isNetworkUrl, LOGIN_BODY, type NetworkContext, textOf } from './network-context.ts';
-import { readRequestBody, readResponseBody } from './read-bodies.ts';
+import { readRequestBody, readResponseBody, readSoFar } from './read-bodies.ts';
 import type { Entry } from './request-ledger.ts';
 
 const ASSETS = new Set(['script', 'stylesheet', 'image', 'font', 'media', 'texttrack', 'manifest']);
@@ -153,7 +153,7 @@ export class RequestChain {
       await ready;
       // A response that the page never reads has no end, though all of it has arrived.
       if (hop.stage !== 'answered' || this.#isEnding) return;
-      const body = await within(2000, this.#readReceived(hop));
+      const body = await within(2000, this.#readReceived(hop, true));
       if (!body?.content || this.#isEnding) return;
       if (hop.response && (body === EMPTY || isWholeBody(body, hop.response))) {
         this.#isEnding = true;
@@ -180,7 +180,7 @@ export class RequestChain {
     await fields;
   }
 
-  async #readReceived(hop: Hop): Promise<Body> {
+  async #readReceived(hop: Hop, isOpen = false): Promise<Body> {
     const { resource } = hop.start;
     if (hop.method === 'HEAD' || resource === 'preflight' || [204, 205].includes(hop.response?.status ?? 0))
       return EMPTY;
@@ -191,7 +191,9 @@ export class RequestChain {
       (resource === 'other' && /^image\/|javascript/.test(hop.response?.mimeType ?? ''));
     if (isAsset && this.#context.bodies === 'data')
       return { missing: 'Only the bodies of documents and data were kept.' };
-    const body = await readResponseBody(this.targets, this.#id);
+    let body = await readResponseBody(this.targets, this.#id);
+    const isStream = /^(?:fetch|xhr)$/.test(resource) && /^text\/|json/.test(hop.response?.mimeType ?? '');
+    if (!body.content && isOpen && isStream) body = (await readSoFar(this.targets[0], this.#id)) ?? body;
     if (textOf(body) === '' && Number(lengthOf(hop.response)) > 0 && hop.response?.status !== 304)
       return { missing: 'The browser passed the body on without keeping it.' };
     if (!isAsset) this.#context.redactor.notice({ body: textOf(body) }, 'received');
@@ -209,7 +211,9 @@ export class RequestChain {
       // The browser reports a download, and a response with no body, as aborted.
       const isWhole = body === EMPTY || (hop.response && isWholeBody(body, hop.response));
       hop.error = isWhole && ending.error === 'net::ERR_ABORTED' ? undefined : ending.error;
-      hop.responseBody = hop.error ? { ...body, missing: `The request ended with ${hop.error}.` } : body;
+      hop.responseBody = hop.error
+        ? { ...hop.responseBody, ...body, missing: `The request ended with ${hop.error}.` }
+        : body;
     };
     void this.#finish(ending.timestamp, read(), this.#onDone);
   }

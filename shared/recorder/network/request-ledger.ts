@@ -25,12 +25,13 @@ export interface Sighting {
 /** One request, with what each source saw of it. */
 export type Entry = Partial<Record<Source, Sighting>> & {
   readonly id: string;
-  readonly key: string;
   changed: number;
   /** The stages at which it was last emitted. */
   emitted?: string;
   /** Nothing more will be emitted. */
   final?: boolean;
+  /** A request just like it was under way at the same time, so their twins may be swapped. */
+  hasRival?: boolean;
 };
 
 /** How long a request that one source finished waits to be recognised in the other's events. */
@@ -40,7 +41,7 @@ const TWIN_WAIT_MS = 15_000;
 export class RequestLedger {
   readonly #outlet: Outlet;
   readonly #prefix = crypto.randomUUID().slice(0, 8);
-  readonly #unpaired = new Map<string, Entry[]>();
+  readonly #recent = new Map<string, Entry[]>();
   readonly #open = new Set<Entry>();
   #count = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -52,12 +53,13 @@ export class RequestLedger {
   /** The two sources share no id, so a twin is a request for the same URL at the same time. */
   enter(source: Source, sighting: Sighting): Entry {
     const key = `${sighting.tab} ${sighting.url.split('#')[0]?.replace(/\/\/[^/]*@/, '//')}`;
-    const waiting = this.#unpaired.get(key) ?? [];
-    this.#unpaired.set(key, waiting);
-    const index = waiting.findIndex((entry) => !entry[source] && areTwins({ ...entry, [source]: sighting }));
-    const twin = index < 0 ? undefined : waiting.splice(index, 1)[0];
-    const entry = twin ?? { id: `${this.#prefix}-${++this.#count}`, key, changed: 0 };
-    if (!twin) waiting.push(entry);
+    const alike = this.#recent.get(key) ?? [];
+    this.#recent.set(key, alike);
+    const twin = alike.find((entry) => !entry[source] && areTwins({ ...entry, [source]: sighting }));
+    const entry: Entry = twin ?? { id: `${this.#prefix}-${++this.#count}`, changed: 0 };
+    if (!twin) alike.push(entry);
+    const rivals = alike.filter((other) => other !== entry && isRival(other, sighting));
+    if (rivals.length > 0) for (const each of [entry, ...rivals]) each.hasRival = true;
     entry[source] = sighting;
     this.update(entry);
     return entry;
@@ -76,24 +78,25 @@ export class RequestLedger {
 
   /** Emits every open request as it stands. */
   async flush(): Promise<void> {
-    await Promise.all([...this.#open].map((entry) => this.#emitOpen(entry)));
+    const unsettled = [...this.#recent.values()].flat().filter((entry) => !isSettled(entry));
+    await Promise.all(unsettled.map((entry) => this.#emitOpen(entry)));
   }
 
   close(): void {
     clearTimeout(this.#timer);
     this.#open.clear();
-    this.#unpaired.clear();
+    this.#recent.clear();
   }
 
   #sweep(): void {
     const now = performance.now();
     for (const entry of this.#open) if (now - entry.changed >= PENDING_MS) void this.#emitOpen(entry);
-    for (const [key, waiting] of this.#unpaired) {
-      const left = waiting.filter((entry) => !isSettled(entry) || now - entry.changed < TWIN_WAIT_MS);
-      if (left.length > 0) this.#unpaired.set(key, left);
-      else this.#unpaired.delete(key);
+    for (const [key, alike] of this.#recent) {
+      const left = alike.filter((entry) => !isSettled(entry) || now - entry.changed < TWIN_WAIT_MS);
+      if (left.length > 0) this.#recent.set(key, left);
+      else this.#recent.delete(key);
     }
-    const isIdle = this.#open.size + this.#unpaired.size === 0;
+    const isIdle = this.#open.size + this.#recent.size === 0;
     this.#timer = isIdle ? undefined : setTimeout(() => this.#sweep(), PENDING_MS / 2);
   }
 
@@ -131,14 +134,22 @@ function areTwins({ debugger: full, backstop }: Partial<Record<Source, Sighting>
   return full.at <= (backstop.endedAt ?? never) + lateness && backstop.at <= (full.endedAt ?? never) + 2000;
 }
 
+function isRival(entry: Entry, { method }: Sighting): boolean {
+  const seen = [entry.debugger, entry.backstop];
+  return seen.some((each) => each?.method === method) && seen.some((each) => !isOver(each));
+}
+
+function isOver(sighting: Sighting | undefined): boolean {
+  return !sighting || sighting.stage === 'done' || sighting.stage === 'abandoned';
+}
+
 function isSettled({ debugger: full, backstop }: Entry): boolean {
-  const isOver = (sighting?: Sighting): boolean =>
-    !sighting || ['done', 'abandoned'].includes(sighting.stage);
   return (full?.stage === 'done' && full.method !== undefined) || (isOver(full) && isOver(backstop));
 }
 
 /** The debugger's account, with the backstop's wherever the debugger missed the start or the end. */
-function merge({ debugger: full, backstop }: Entry): RequestView | undefined {
+function merge({ debugger: full, backstop, hasRival }: Entry): RequestView | undefined {
+  if (full?.method !== undefined && hasRival) return full.view();
   if (!full || !backstop) return (full ?? backstop)?.view();
   const [seen, other] = [full.view(), backstop.view()];
   if (!seen.body?.content && other.body?.content) seen.body = other.body;

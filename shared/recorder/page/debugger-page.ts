@@ -25,7 +25,12 @@ export class DebuggerPage implements PageSource {
   readonly #frames = new Map<string, Frame>();
   readonly #scripts = new Map<Target, string>();
 
-  constructor(root: Target, pages: PageRecorder) {
+  readonly #attachAfresh: () => Promise<void>;
+  /** Children that an earlier recorder attached are not announced again. */
+  #mayLackFrames = false;
+
+  constructor(root: Target, pages: PageRecorder, attachAfresh: () => Promise<void>) {
+    this.#attachAfresh = attachAfresh;
     this.#root = root;
     this.#pages = pages;
   }
@@ -94,6 +99,13 @@ export class DebuggerPage implements PageSource {
     return Promise.all(children.map((id) => within(LEAVING_LIMIT_MS, this.#evaluate(id, `(${call})()`))));
   }
 
+  async findFrames(): Promise<boolean> {
+    if (!this.#mayLackFrames) return false;
+    this.#mayLackFrames = false;
+    await within(CHILD_FRAME_LIMIT_MS, this.#attachAfresh());
+    return true;
+  }
+
   async screenshot(): Promise<Body> {
     const options = { format: 'jpeg', quality: JPEG_QUALITY, optimizeForSpeed: true } as const;
     return { content: { base64: (await this.#root.send('Page.captureScreenshot', options)).data } };
@@ -129,15 +141,16 @@ export class DebuggerPage implements PageSource {
   #onFound(frame: Protocol.Page.Frame): void {
     this.#root.topFrameId = frame.id;
     if (!/^https?:/.test(frame.unreachableUrl ?? frame.url)) return;
-    if (!this.#pages.shows(addressOf(frame))) this.#announce(frame);
+    this.#mayLackFrames = true;
+    if (!this.#pages.shows(addressOf(frame))) this.#announce(frame, true);
     this.#pages.onLoad();
   }
 
-  #announce(frame: Protocol.Page.Frame): void {
+  #announce(frame: Protocol.Page.Frame, found?: boolean): void {
     this.#root.topFrameId = frame.id;
     this.#root.url = frame.url;
     const failed = frame.unreachableUrl !== undefined || undefined;
-    this.#pages.onNavigation({ at: Date.now(), url: addressOf(frame), failed });
+    this.#pages.onNavigation({ at: Date.now(), url: addressOf(frame), failed, found });
   }
 
   #addTree(target: Target, { frame, childFrames = [] }: Protocol.Page.FrameTree): void {

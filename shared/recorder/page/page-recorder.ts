@@ -6,7 +6,7 @@ import { within } from '../within.ts';
 import { readFields, readFrame, setPrivateInput } from './in-page/calls.ts';
 import type { FrameReading, PageReport } from './in-page/page-world.ts';
 import type { PageSource } from './page-source.ts';
-import { hasForeignFrames, stitchFrames } from './stitch-frames.ts';
+import { countForeignFrames, stitchFrames } from './stitch-frames.ts';
 
 type Trigger = DraftOf<'page'>['trigger'];
 type Context = Pick<NetworkContext, 'outlet' | 'redactor' | 'loginOrigins'>;
@@ -154,7 +154,7 @@ export class PageRecorder {
   async #recordLeaving(top: FrameReading): Promise<void> {
     const [trigger, at, document] = [this.#planned?.trigger ?? 'navigation', Date.now(), this.#document];
     const earlier = this.#otherFrames;
-    const asked = hasForeignFrames(top) ? this.#source?.inChildFrames?.(readFrame) : undefined;
+    const asked = countForeignFrames(top) > 0 ? this.#source?.inChildFrames?.(readFrame) : undefined;
     const now = asked ? parseAll<FrameReading>(await asked) : [];
     const unanswered = earlier.filter((old) => !now.some(({ path }) => path.join() === old.path.join()));
     await this.#record(trigger, at, [top, ...now, ...unanswered], document);
@@ -189,6 +189,9 @@ export class PageRecorder {
     if (document !== this.#document) return { cause: 'the tab was navigating.' };
     const frames = parseAll<FrameReading>(answers).sort((a, b) => a.path.length - b.path.length);
     if (frames[0]?.path.length !== 0) return { cause: 'the top frame gave no answer.' };
+    const expected = frames.reduce((sum, frame) => sum + countForeignFrames(frame), 1);
+    if (trigger === 'end' && frames.length < expected && (await this.#source?.findFrames?.()))
+      return this.#snapshot(trigger);
     this.#otherFrames = frames.slice(1);
     await this.#record(trigger, Date.now(), frames, document);
     return undefined;
@@ -203,7 +206,9 @@ export class PageRecorder {
     // The blank tab that every attempt starts with is no evidence.
     if (top.url === 'about:blank' && top.text === '' && this.#document === 0) return;
     const { dom, text, unread } = stitchFrames(top, others, this.#context);
-    const { url, title, viewport } = top;
+    const { title, viewport } = top;
+    // The browser's error page has an address of its own.
+    const url = top.url.startsWith('chrome-error:') ? (this.#url ?? top.url) : top.url;
     const state = JSON.stringify([url, title, viewport, frames.map((frame) => frame.looks), text, dom]);
     const before = this.#last?.state === state ? this.#last : undefined;
     const withheld = frames.some((frame) => loginOrigins(frame.url))
@@ -220,11 +225,22 @@ export class PageRecorder {
     if (document === this.#document)
       this.#last = { state, picture: picture.then((taken) => taken ?? before?.picture) };
     if (before && [undefined, await before.picture].includes(await picture)) return;
-    const partly = unread > 0 && { missing: `${unread} of its frames could not be read.` };
-    const bodyOf = (utf8: string): Body =>
-      loginOrigins(url) ? LOGIN_BODY : { content: { utf8 }, ...partly };
+
+    const bodyOf = (utf8: string, lacking: number): Body =>
+      loginOrigins(url)
+        ? LOGIN_BODY
+        : {
+            content: { utf8 },
+            ...(lacking > 0 && { missing: `${lacking} of its frames could not be read.` }),
+          };
     const page = { at, tab: this.#tab, trigger, url, title: loginOrigins(url) ? '' : title, viewport };
-    outlet.put({ type: 'page', ...page, dom: bodyOf(dom), text: bodyOf(text), screenshot: await taking });
+    outlet.put({
+      type: 'page',
+      ...page,
+      dom: bodyOf(dom, unread.dom),
+      text: bodyOf(text, unread.text),
+      screenshot: await taking,
+    });
   }
 
   async #screenshot(document: number): Promise<Body> {

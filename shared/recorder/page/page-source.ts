@@ -9,6 +9,8 @@ export interface PageSource {
   inFrames<Args extends boolean[]>(call: (...args: Args) => unknown, ...args: Args): Promise<unknown[]>;
   /** The same below the top frame, which answers nothing while it navigates. It never rejects. */
   inChildFrames?(call: () => unknown): Promise<unknown[]>;
+  /** Looks again for frames, which disturbs whoever else drives the tab. False if there is nothing to gain. */
+  findFrames?(): Promise<boolean>;
   screenshot(): Promise<Body>;
   /** Leaves the page as if it had never been watched. It never rejects. */
   release(): Promise<void>;

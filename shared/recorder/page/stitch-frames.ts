@@ -1,17 +1,13 @@
 import type { Redactor } from '../redaction/redactor.ts';
 import type { DocumentReading, FrameReading } from './in-page/page-world.ts';
 
-type Stitched = { dom: string; text: string };
+/** `unread` counts the frames that gave no answer, in the DOM and in the visible text. */
+type Stitched = { dom: string; text: string; unread: { dom: number; text: number } };
 type Rules = { redactor: Redactor; loginOrigins(url: string): boolean };
 
 /** Joins the readings of a tab's frames into one HTML document and one text. */
-export function stitchFrames(
-  top: FrameReading,
-  others: FrameReading[],
-  rules: Rules,
-): Stitched & { unread: number } {
+export function stitchFrames(top: FrameReading, others: FrameReading[], rules: Rules): Stitched {
   const unplaced = new Set(others);
-  let unread = 0;
 
   const find = (frame: DocumentReading['frames'][number]): DocumentReading | undefined => {
     if ('dom' in frame) return frame;
@@ -19,14 +15,21 @@ export function stitchFrames(
     const candidates = [...unplaced].filter(({ path }) => path.join() === frame.path.join());
     const found = candidates.find(({ url }) => url === frame.url) ?? candidates[0];
     if (found) unplaced.delete(found);
-    else if (frame.url.startsWith('http')) unread++;
+
     return found;
   };
 
-  const stitch = (reading: DocumentReading | undefined): Stitched => {
-    if (!reading || rules.loginOrigins(reading.url)) return { dom: '', text: '' };
-    const frames = reading.frames.map((frame) => stitch(find(frame)));
+  const stitch = (frame: DocumentReading['frames'][number]): Stitched => {
+    const reading = find(frame);
+    if (!reading) return { dom: '', text: '', unread: { dom: 1, text: 1 } };
+    if (rules.loginOrigins(reading.url)) return { dom: '', text: '', unread: { dom: 0, text: 0 } };
+    const frames = reading.frames.map(stitch);
+    const visible = frames.filter((_, index) => reading.text.includes(`\0f${index}\0`));
     return {
+      unread: {
+        dom: frames.reduce((sum, { unread }) => sum + unread.dom, 0),
+        text: visible.reduce((sum, { unread }) => sum + unread.text, 0),
+      },
       dom: fill(reading.dom, (kind, index) =>
         kind === 'm'
           ? escapeAttribute(rules.redactor.field(reading.masked[index] ?? ''))
@@ -37,12 +40,12 @@ export function stitchFrames(
     };
   };
 
-  const { dom, text } = stitch(top);
-  return { dom, text: text.replace(/\n{3,}/g, '\n\n'), unread };
+  const { dom, text, unread } = stitch(top);
+  return { dom, text: text.replace(/\n(?: *\n)+/g, '\n\n').trim(), unread };
 }
 
-export function hasForeignFrames({ frames }: DocumentReading): boolean {
-  return frames.some((frame) => !('dom' in frame) || hasForeignFrames(frame));
+export function countForeignFrames({ frames }: DocumentReading): number {
+  return frames.reduce((sum, frame) => sum + ('dom' in frame ? countForeignFrames(frame) : 1), 0);
 }
 
 function fill(template: string, part: (kind: string, index: number) => string): string {

@@ -1,5 +1,5 @@
 import type { Keep } from '../../evidence/attempt-events.ts';
-import { joinOverlaps, type Span, standsAlone, without } from './span.ts';
+import { isCovered, joinOverlaps, type Span, standsAlone, without } from './span.ts';
 import { Spellings } from './spellings.ts';
 
 /** How far to each side of a secret a kept pattern is looked for. */
@@ -19,15 +19,14 @@ export class Kept {
     }));
   }
 
-  /** The parts of `secrets` that no check needs. */
+  /** The parts of `secrets` that no check needs, in order and apart. */
   spare(text: string, secrets: Span[]): Span[] {
     const found = this.#values.flatMap((value) => value.findIn(text));
     // A check for `12` is no reason to show every 12 inside a token.
     const words = joinOverlaps(found.filter((kept) => kept.value.length > 2 && standsAlone(text, kept)));
-    return secrets
-      .filter((secret) => !found.some((kept) => kept.start <= secret.start && secret.end <= kept.end))
-      .filter((secret) => !this.#patternNeeds(text, secret))
-      .flatMap((secret) => without(secret, words));
+    const all = joinOverlaps(found);
+    const unneeded = secrets.filter((secret) => !isCovered(secret, all) && !this.#patternNeeds(text, secret));
+    return without(joinOverlaps(unneeded), words);
   }
 
   /** A pattern needs a secret only if it would stop matching: a wildcard matches a placeholder too. */

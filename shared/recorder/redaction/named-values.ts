@@ -4,6 +4,9 @@ import type { Span } from './span.ts';
 /** A value that its name, or its shape, shows to be a secret. */
 export type NamedValue = Span & { secrecy: Secrecy };
 
+/** The longest parameter that is decoded to look for parameters inside it. */
+const LONGEST_NESTED = 8192;
+
 const URL_PARAMETER = /(?:[?&#;]|\\u0026)([\w.%[\]-]{1,80})=([^&#\s"'<>\\;]*[^&#\s"'<>\\;).,])/g;
 const FORM_FIELD = /(?:^|&)([^=&\s]{1,200})=([^&\r\n]+)/g;
 const JSON_MEMBER =
@@ -13,7 +16,7 @@ const SCRIPT_STRING =
 const MULTIPART_FIELD = /; name="([^"\r\n]{1,200})"\r\n(?:[^\r\n]+\r\n){0,3}\r\n([^\r\n]+)/g;
 const HTML_FIELD = /<(?:input|meta)\s[^<>]+/gi;
 const XML_ELEMENT = /<(?:\w+:)?([\w-]{2,40})>([^<>]+)<\//g;
-const JWT = /\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g;
+const JWT = /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g;
 const BEARER = /\bBearer ([\w+/=.~-]{15,}[\w=])/g;
 
 /** The secrets that any text can hold: parameters of URLs, and tokens of a known shape. */
@@ -62,7 +65,8 @@ function pairs(text: string, pattern: RegExp, decode: (text: string) => string, 
     const named = secrecy && { ...ending(match, raw, secrecy, trailing), value: decode(raw) };
     if (named && (isSecret(named) || isOauthCode(text, name, named))) found.push(named);
     // A URL inside a parameter has parameters of its own.
-    else if (/%3D/i.test(raw)) found.push(...within(ending(match, raw, 'maybe', trailing), namedInText));
+    else if (raw.length <= LONGEST_NESTED && /%3D/i.test(raw))
+      found.push(...within(ending(match, raw, 'maybe', trailing), namedInText));
   }
   return found;
 }

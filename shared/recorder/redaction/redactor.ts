@@ -9,7 +9,7 @@ import { decodePercent, type NamedValue, namedInBody, namedInText } from './name
 import { PLACEHOLDER, placeholderFor } from './placeholder.ts';
 import { replaceSpans } from './replace-spans.ts';
 import { isDistinctive, looksRandom } from './secret-names.ts';
-import { joinOverlaps, type Span, without } from './span.ts';
+import { type Span, without } from './span.ts';
 
 export type RedactorOptions = {
   /** In hex. Placeholders are hashes under this key. */
@@ -107,8 +107,8 @@ export class Redactor {
       end: start + value.length,
       value,
     }));
-    const secrets = this.#kept.spare(text, found).flatMap((span) => without(span, earlier));
-    return replaceSpans(text, joinOverlaps(secrets), (secret) => this.#placeholder(secret));
+    const secrets = without(this.#kept.spare(text, found), earlier);
+    return replaceSpans(text, secrets, (secret) => this.#placeholder(secret));
   }
 
   #placeholder(secret: string): string {

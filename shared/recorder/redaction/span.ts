@@ -23,14 +23,29 @@ export function joinOverlaps(spans: Span[]): Span[] {
   return joined;
 }
 
-/** What is left of `span` outside `holes`, which are in order and apart. */
-export function without(span: Span, holes: Span[]): Span[] {
+/** What is left of `spans` outside `holes`. Both are in order and apart. */
+export function without(spans: Span[], holes: Span[]): Span[] {
   const left: Span[] = [];
-  let start = span.start;
-  for (const hole of holes) {
-    if (hole.end <= start || hole.start >= span.end) continue;
-    if (hole.start > start) left.push({ ...span, start, end: hole.start });
-    start = hole.end;
+  let next = 0;
+  for (const span of spans) {
+    let { start } = span;
+    for (let hole = holes[next]; hole && hole.start < span.end; hole = holes[++next]) {
+      if (hole.start > start) left.push({ ...span, start, end: hole.start });
+      start = Math.max(start, hole.end);
+      if (hole.end > span.end) break;
+    }
+    if (start < span.end) left.push({ ...span, start });
   }
-  return start < span.end ? [...left, { ...span, start }] : left;
+  return left;
+}
+
+/** Whether `span` lies inside one of `spans`, which are in order and apart. */
+export function isCovered(span: Span, spans: Span[]): boolean {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((spans[middle]?.end ?? 0) < span.end) low = middle + 1;
+    else high = middle;
+  }
+  return (spans[low]?.start ?? Number.POSITIVE_INFINITY) <= span.start;
 }

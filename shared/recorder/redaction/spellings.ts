@@ -11,44 +11,64 @@ const ENTITIES: Record<string, string> = {
 };
 const CONTROL_ESCAPES: Record<string, string> = { '\n': 'n', '\r': 'r', '\t': 't', '\b': 'b', '\f': 'f' };
 
-/** One expression for a long text would pass the engine's limit on size. */
-const CHARS_AN_EXPRESSION = 100;
+/** A run of letters and digits, or one other character in all of its forms. */
+type Piece = { longest: RegExp; shorter?: RegExp };
 
 /**
  * Finds a text however URL, form, JSON and HTML encoders spell it. Each encoder escapes its own choice of
- * characters, so each character is matched in all of its forms.
+ * characters, so each character is matched in all of its forms. It goes piece by piece, because one expression
+ * for a whole cookie takes the engine a good part of a second to compile.
  */
 export class Spellings {
   readonly #text: string;
-  readonly #expressions: RegExp[] = [];
+  readonly #pieces: Piece[];
+  readonly #start: RegExp;
 
   /** `loose` also ignores case and the length of runs of white space, as checks do. */
   constructor(text: string, { loose = false } = {}) {
+    const flags = loose ? 'i' : '';
+    const sources = sourcesOf(loose ? text.trim().replace(/\s+/g, ' ') : text, loose);
     this.#text = text;
-    const parts = sourcesOf(text, loose);
-    for (let at = 0; at < parts.length; at += CHARS_AN_EXPRESSION) {
-      const source = parts.slice(at, at + CHARS_AN_EXPRESSION).join('');
-      this.#expressions.push(new RegExp(source, `${at === 0 ? 'g' : 'y'}${loose ? 'i' : ''}`));
-    }
+    this.#start = new RegExp(
+      sources
+        .slice(0, 2)
+        .map(([, source]) => source)
+        .join('') || '(?!)',
+      `g${flags}`,
+    );
+    this.#pieces = sources.map(([piece, source]) => ({
+      longest: new RegExp(source, `y${flags}`),
+      // `%25` is an escaped percent sign, or a bare one before 25.
+      shorter: '%&\\'.includes(piece) ? new RegExp(`^${source}$`, flags) : undefined,
+    }));
   }
 
   findIn(text: string): Span[] {
-    const [first, ...rest] = this.#expressions;
     const spans: Span[] = [];
-    if (!first) return spans;
-    first.lastIndex = 0;
-    for (let match = first.exec(text); match; match = first.exec(text)) {
-      let end = first.lastIndex;
-      const isWhole = rest.every((next) => {
-        next.lastIndex = end;
-        const found = next.test(text);
-        end = next.lastIndex;
-        return found;
-      });
-      if (isWhole) spans.push({ start: match.index, end, value: this.#text });
-      first.lastIndex = isWhole ? end : match.index + 1;
+    this.#start.lastIndex = 0;
+    for (let match = this.#start.exec(text); match; match = this.#start.exec(text)) {
+      const end = this.#endFrom(text, match.index);
+      if (end !== undefined) spans.push({ start: match.index, end, value: this.#text });
+      this.#start.lastIndex = end ?? match.index + 1;
     }
     return spans;
+  }
+
+  #endFrom(text: string, start: number): number | undefined {
+    let ends = new Set([start]);
+    for (const { longest, shorter } of this.#pieces) {
+      const starts = ends;
+      ends = new Set();
+      for (const at of starts) {
+        longest.lastIndex = at;
+        if (!longest.test(text)) continue;
+        ends.add(longest.lastIndex);
+        for (let end = at + 1; shorter && end < longest.lastIndex; end++)
+          if (shorter.test(text.slice(at, end))) ends.add(end);
+      }
+      if (ends.size === 0) return undefined;
+    }
+    return Math.max(...ends);
   }
 }
 
@@ -65,19 +85,19 @@ export function base64Forms(text: string): string[] {
   return [...new Set([...forms, ...urlSafe])];
 }
 
-function sourcesOf(text: string, loose: boolean): string[] {
+function sourcesOf(text: string, loose: boolean): [piece: string, source: string][] {
   // A card number is shown in groups.
-  if (/^\d{13,19}$/.test(text)) return [[...text].join('(?:[ +-]|%20)?')];
-  if (!loose) return [...text].map((char) => formsOf(char));
-  return [...text.trim().replace(/\s+/g, ' ')].map((char) => {
-    if (char === ' ') return `(?:\\s|${formsOf(' ')}){1,40}`;
-    const cases = new Set([char, char.toLowerCase(), char.toUpperCase()]);
-    return /[a-z0-9]/i.test(char) ? char : `(?:${[...cases].map((each) => formsOf(each)).join('|')})`;
+  if (/^\d{13,19}$/.test(text)) return [[text, [...text].join('(?:[ +-]|%20)?')]];
+  return (text.match(/[a-zA-Z0-9]{1,200}|./gsu) ?? []).map((piece) => {
+    if (/^[a-zA-Z0-9]/.test(piece)) return [piece, piece];
+    if (!loose) return [piece, formsOf(piece)];
+    if (piece === ' ') return [piece, `(?:\\s|${formsOf(' ')}){1,40}`];
+    const cases = new Set([piece, piece.toLowerCase(), piece.toUpperCase()]);
+    return [piece, `(?:${[...cases].map(formsOf).join('|')})`];
   });
 }
 
 function formsOf(char: string): string {
-  if (/^[a-zA-Z0-9]$/.test(char)) return char;
   const point = char.codePointAt(0) ?? 0;
   const bytes = utf8ByteString(char);
   const each = (text: string, form: (code: number) => string): string =>

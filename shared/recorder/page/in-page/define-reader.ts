@@ -3,6 +3,7 @@ import type { DocumentReading, PageWorld } from './page-world.ts';
 /** Runs in each frame. It defines how the frame is read: its DOM as HTML, and its visible text. */
 export function defineReader(): void {
   const world: PageWorld = globalThis;
+  const HTML = 'http://www.w3.org/1999/xhtml';
   const VOID = /^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
   const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\0': '' };
   const escapeText = (text: string): string => text.replace(/[&<>\0]/g, (char) => ESCAPES[char] ?? '');
@@ -15,6 +16,9 @@ export function defineReader(): void {
     Array.from({ length: parent.length }, (_, index) => parent[index]).indexOf(child ?? undefined);
   const pathOf = (frame: Window): number[] =>
     frame.parent === frame || !frame.parent ? [] : [...pathOf(frame.parent), indexIn(frame.parent, frame)];
+  // A form's fields shadow its properties: one named `nextSibling` would hide the rest of the page.
+  const own = <Key extends keyof Element>(node: Node, key: Key): Element[Key] =>
+    Reflect.get(Element.prototype, key, node);
   let paints = false;
 
   const readDocument = (page: Document): DocumentReading => {
@@ -69,28 +73,22 @@ export function defineReader(): void {
         return '';
       }
     };
-    // A form's fields shadow its properties, so a field named `firstChild` would hide the form's content.
-    const getter = <T>(prototype: object, name: string): ((node: Node) => T) => {
-      const get = Object.getOwnPropertyDescriptor(prototype, name)?.get;
-      return (node) => get?.call(node);
-    };
-    const childrenOf = getter<NodeListOf<ChildNode>>(Node.prototype, 'childNodes');
-    const attributesOf = getter<NamedNodeMap>(Element.prototype, 'attributes');
     const children = (parent: Node): string => {
       let html = '';
-      for (let node = childrenOf(parent)[0] ?? null; node; node = node.nextSibling) {
-        if (node.nodeType === Node.TEXT_NODE) html += escapeText(node.nodeValue ?? '');
-        else if (node.nodeType === Node.ELEMENT_NODE) html += outerHtml(node as Element);
+      for (let node = own(parent, 'firstChild'); node; node = own(node, 'nextSibling')) {
+        if (own(node, 'nodeType') === Node.TEXT_NODE) html += escapeText(node.nodeValue ?? '');
+        else if (own(node, 'nodeType') === Node.ELEMENT_NODE) html += outerHtml(node as Element);
       }
       return html;
     };
     const outerHtml = (element: Element): string => {
-      const { localName: name, shadowRoot } = element;
+      const name = own(element, 'localName');
+      const shadowRoot = own(element, 'shadowRoot');
       const before = composedCount;
       const state = stateOf(element, name);
       let html = `<${name}`;
       if (element.hasAttributes())
-        for (const { name: key, value } of attributesOf(element))
+        for (const { name: key, value } of own(element, 'attributes'))
           if (state?.[key] === undefined) html += ` ${key}=${quote(value)}`;
       if (state) for (const [key, value] of Object.entries(state)) if (value) html += ` ${key}=${value}`;
       html += '>';
@@ -112,16 +110,15 @@ export function defineReader(): void {
       const edge = /^(?:inline|contents|ruby)/.test(display) ? '' : display === 'table-cell' ? '\t' : '\n';
       const mark = frameMarks.get(element);
       if (mark) return isShown && element.clientWidth > 0 && element.clientHeight > 0 ? `\n${mark}\n` : '';
-      if (!composed.has(element) && display !== 'contents' && 'innerText' in element)
-        // biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts as visible
-        return edge + String(element.innerText).replaceAll('\0', '') + edge;
+      if (!composed.has(element) && display !== 'contents' && own(element, 'namespaceURI') === HTML)
+        return edge + Reflect.get(HTMLElement.prototype, 'innerText', element).replaceAll('\0', '') + edge;
       const assigned = element.localName === 'slot' ? (element as HTMLSlotElement).assignedNodes() : [];
       const showsText = isShown && !element.matches('details:not([open])');
       const parts = Array.from(
-        assigned.length > 0 ? assigned : childrenOf(element.shadowRoot ?? element),
+        assigned.length > 0 ? assigned : own(own(element, 'shadowRoot') ?? element, 'childNodes'),
         (node) => {
-          if (node.nodeType === Node.ELEMENT_NODE) return visibleText(node as Element);
-          return node.nodeType === Node.TEXT_NODE && showsText
+          if (own(node, 'nodeType') === Node.ELEMENT_NODE) return visibleText(node as Element);
+          return own(node, 'nodeType') === Node.TEXT_NODE && showsText
             ? (node.nodeValue ?? '').replace(/[\s\0]+/g, ' ')
             : '';
         },

@@ -1,0 +1,38 @@
+import { expect, it } from 'vitest';
+import { BODY_LIMIT, MESSAGE_LIMIT } from '../../../../shared/recorder/limits.ts';
+import { redactEvent } from '../../../../shared/recorder/redaction/redact-event.ts';
+import { Redactor } from '../../../../shared/recorder/redaction/redactor.ts';
+
+const SECRET = 'canary-77-across-the-cut';
+const redact = (event) =>
+  redactEvent(event, new Redactor({ key: 'ab', secrets: [SECRET], keep: { values: [], patterns: [] } }));
+const message = (content) =>
+  redact({ type: 'message', direction: 'sent', name: 'text', body: { content } }).body;
+
+it('keeps a message at the limit whole', () => {
+  const utf8 = 'x '.repeat(MESSAGE_LIMIT / 2);
+  expect(message({ utf8 })).toEqual({ content: { utf8 } });
+});
+
+it('cuts a longer message, says so, and leaves no half of a secret at the cut', () => {
+  const body = message({ utf8: `${' '.repeat(MESSAGE_LIMIT - 12)}${SECRET}${' '.repeat(500_000)}` });
+  expect(body.content.utf8).toHaveLength(MESSAGE_LIMIT);
+  expect(body.content.utf8.trim()).toMatch(/^REDACTED-/);
+  expect(body.missing).toBe(
+    `Cut at the limit of ${MESSAGE_LIMIT} characters; it had ${MESSAGE_LIMIT + 500_012}.`,
+  );
+});
+
+it('finds a secret among bytes that are not text', () => {
+  const { base64 } = message({ base64: btoa(`\xff\x00${SECRET}\xfe`) }).content;
+  expect(atob(base64).replace(/[a-z]{14}/, '')).toBe('\xff\x00REDACTED-\xfe');
+});
+
+it.each(['a', '"a":"', '<input ', '?a=', '&a', '\\', 'eyJ-', '--; name="', 'a=%3D', '"token":"\\"'])(
+  'gets through a body made of %j, which could make a search backtrack',
+  (unit) => {
+    const utf8 = unit.repeat(Math.ceil(BODY_LIMIT / 16 / unit.length));
+    const { body } = redact({ type: 'request', url: '', headers: [], body: { content: { utf8 } } });
+    expect(body.content.utf8.startsWith(unit.slice(0, 2))).toBe(true);
+  },
+);
