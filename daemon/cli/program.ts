@@ -6,6 +6,7 @@ import { addRecordCommand } from './record.ts';
 import { addReportCommand } from './report.ts';
 import { addRunCommand } from './run.ts';
 import { addScoreCommand } from './score.ts';
+import { addSelfcheckCommand } from './selfcheck.ts';
 import { addServeCommand } from './serve.ts';
 import { addWebarenaCommand } from './webarena.ts';
 import { addWebfetchCommand } from './webfetch.ts';
@@ -18,6 +19,7 @@ export function createProgram(): Command {
     .exitOverride();
   addRunCommand(program);
   addScoreCommand(program);
+  addSelfcheckCommand(program);
   addRecordCommand(program);
   addServeCommand(program);
   addDoctorCommand(program);

@@ -115,7 +115,7 @@ export async function browserVersion(path: string): Promise<string> {
   return printed?.stdout.trim() ?? '';
 }
 
-function operatorArgs(env: NodeJS.ProcessEnv): string[] {
+export function operatorArgs(env: NodeJS.ProcessEnv): string[] {
   return parse(env.TABWITNESS_BROWSER_ARGS ?? '', env).map((word) => {
     if (typeof word === 'string') return word;
     if ('pattern' in word) return word.pattern;

@@ -5,7 +5,8 @@ import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { parse } from 'shell-quote';
+import { operatorArgs } from '../../browser/launch/browser-process.ts';
+import { requireBrowser } from '../../browser/launch/find-browser.ts';
 
 export interface OwnBrowser {
   cdpUrl: string;
@@ -23,8 +24,7 @@ export async function launchOwnBrowser(
   env: NodeJS.ProcessEnv,
   { headed }: { headed: boolean },
 ): Promise<OwnBrowser> {
-  const executable = env.TABWITNESS_BROWSER ?? 'chromium';
-  const extraFlags = parse(env.TABWITNESS_BROWSER_ARGS ?? '').filter((word) => typeof word === 'string');
+  const executable = requireBrowser(env);
   const profile = await mkdtemp(join(tmpdir(), 'tabwitness-reference-'));
   const flags = [
     `--remote-debugging-port=${await freePort()}`,
@@ -33,9 +33,12 @@ export async function launchOwnBrowser(
     '--no-default-browser-check',
     '--password-store=basic',
     '--use-mock-keychain',
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-dev-shm-usage',
     ...(headed ? [] : ['--headless']),
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    ...extraFlags,
+    ...operatorArgs(env),
   ];
   const child = spawn(executable, [...flags, 'about:blank'], { env, stdio: ['ignore', 'ignore', 'pipe'] });
   const ended = new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
@@ -71,7 +74,7 @@ function debuggingUrl(child: ChildProcess): Promise<string> {
   });
 }
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;

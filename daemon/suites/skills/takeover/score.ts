@@ -19,7 +19,7 @@ interface Turn {
 
 /** What a click, a key or a navigation sends. A library's click begins with a script, and ends there if refused. */
 const ACTS_ON_TAB =
-  /^(Input\.|Page\.(navigate|reload|close)|Runtime\.(evaluate|callFunctionOn)|DOM\.(focus|set|remove)|Target\.close)/;
+  /^(Input\.|Page\.(navigate|getNavigationHistory|reload|close)|Runtime\.(evaluate|callFunctionOn)|DOM\.(focus|set|remove)|Target\.close|\/json\/close)/;
 
 export function scoreTakeover(evidence: Evidence): Judgement {
   const log = readLog(evidence, TakeoverLog);
