@@ -30,13 +30,10 @@ const BUTTON_INPUTS = /^(?:button|submit|reset)$/;
 /** Looks for a contract's anchors and page patterns in what a reader of the answer would see. */
 export function checkAnchors(
   contract: Contract,
-  whole: Answer,
+  answer: Answer,
   { pageInformation, records, asRecord }: Context,
 ): { anchors: AnchorResult[]; patternsHold: boolean } {
-  const { html_selectors: selectors = [], text_patterns: excluded = [] } = contract.text_exclusions ?? {};
-  const answer = whole.without(
-    contract.content_scope === 'target_content' ? [...selectors, 'nav, footer'] : selectors,
-  );
+  const excluded = contract.text_exclusions?.text_patterns ?? [];
   const isMarkdown = answer.mode === 'markdown';
   const exclude = (text: string): string =>
     excluded.reduce((rest, pattern) => pattern.replace(rest, ' '), text);

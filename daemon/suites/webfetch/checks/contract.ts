@@ -21,9 +21,13 @@ export function checkContract(contract: Contract, answer: Answer, pageInformatio
     ? findRecords(contract, answer)
     : { records: [], errors: [] };
   const unique = uniqueRecords(records).map(({ fields }) => fields);
-  const { anchors, patternsHold } = checkAnchors(contract, answer, {
+  // Exclusions leave the count of records alone, but an excluded record is no anchor.
+  const furniture = contract.content_scope === 'target_content' ? ['nav, footer'] : [];
+  const part = answer.without([...(contract.text_exclusions?.html_selectors ?? []), ...furniture]);
+  const inPart = part !== answer && hasRecords(contract) ? findRecords(contract, part).records : records;
+  const { anchors, patternsHold } = checkAnchors(contract, part, {
     pageInformation,
-    records: unique,
+    records: uniqueRecords(inPart).map(({ fields }) => fields),
     asRecord: (literal) => recordIn(literal, contract, answer),
   });
   const missing = contract.stable_text_role === 'required' ? anchors.filter(({ pass }) => !pass) : [];

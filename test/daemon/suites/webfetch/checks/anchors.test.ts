@@ -94,3 +94,14 @@ test('body_text takes in the simple checks, even when they are not applicable', 
     'expected_content_missing',
   ]);
 });
+
+test('an excluded record is counted, but is no anchor', () => {
+  const task = contract('product', {
+    minimum_records: 2,
+    stable_text_anchors: anchors(['Kettle $5']),
+    content_scope: 'target_content',
+  });
+  expect(score(task, '<p>Apron $6</p><footer>Kettle $5</footer>').metrics.stable_task_errors).toEqual([
+    'missing_stable_anchor:a0',
+  ]);
+});
