@@ -6,3 +6,4 @@ rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
 runTool('typescript', 'tsc', ['-p', 'tsconfig.build.json']);
 chmodSync(join(ROOT, 'dist/daemon/cli/main.js'), 0o755);
 for (const browser of ['chrome', 'firefox']) runTool('wxt', 'wxt', ['build', '--browser', browser]);
+runTool('vite', 'vite', ['build', 'daemon/console/app']);

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { VERSION } from '../installation.ts';
 import { addConsumerCommand } from './consumer.ts';
 import { addDoctorCommand } from './doctor.ts';
+import { addMergeCommand } from './merge.ts';
 import { addRecordCommand } from './record.ts';
 import { addReportCommand } from './report.ts';
 import { addRunCommand } from './run.ts';
@@ -24,6 +25,7 @@ export function createProgram(): Command {
   addServeCommand(program);
   addDoctorCommand(program);
   addReportCommand(program);
+  addMergeCommand(program);
   addWebarenaCommand(program);
   addConsumerCommand(program);
   addWebfetchCommand(program);

@@ -11,8 +11,8 @@ import { checkedResults } from '../report/results.ts';
 import { readRunFile } from '../store/run-file.ts';
 import { eventRow } from './event-row.ts';
 import { type ConsoleHost, StartRequest } from './host.ts';
-import { rememberRun, runKey } from './known-runs.ts';
 import { addReview, reviewView } from './review.ts';
+import { runKey, showRun } from './run-keys.ts';
 import { found, Shelf } from './shelf.ts';
 import { partsOf, type ShownAttempt } from './shown-attempt.ts';
 import type { WaitingTakeover } from './views.ts';
@@ -22,7 +22,7 @@ const EVENT = `${ATTEMPT}/events/:seq`;
 
 /** Captured bytes leave here only as JSON, a JPEG or a download: never as a page of this origin. */
 export function consoleApi(host: ConsoleHost): Hono {
-  const shelf = new Shelf(host);
+  const shelf = new Shelf(host.home);
   const attemptOf = (c: Context): Promise<ShownAttempt> =>
     shelf.attempt(c.req.param('run') ?? '', c.req.param('attempt') ?? '');
   const eventOf = async (c: Context): Promise<{ attempt: ShownAttempt; event: Event }> => {
@@ -51,23 +51,25 @@ export function consoleApi(host: ConsoleHost): Hono {
     .get('/runs', async (c) => c.json(await shelf.list()))
     .post('/runs', async (c) => {
       const dir = await host.start(checkShape(StartRequest, await bodyOf(c), ''));
-      return c.json({ key: rememberRun(host.home, dir) });
+      return c.json({ key: showRun(host.home, dir) });
     })
     .post('/folders', async (c) => {
       const dir = resolve(checkShape(z.object({ dir: z.string().trim() }), await bodyOf(c), '').dir);
       readRunFile(dir);
-      return c.json({ key: rememberRun(host.home, dir) });
+      return c.json({ key: showRun(host.home, dir) });
     })
     .get('/report', async (c) => {
       const runs = found(c.req.queries('run'), 'run').map((key) => shelf.run(key));
-      if (runs.some((run) => run.head().running))
-        throw new InputError('A run has a report once it has ended.');
+
       return c.html(toHtml(buildReport(await Promise.all(runs.map(({ dir }) => checkedResults(dir))))));
     })
-    .get('/runs/:run', async (c) => c.json(await shelf.run(c.req.param('run')).view()))
+    .get('/runs/:run', async (c) => {
+      const run = shelf.run(c.req.param('run'));
+      return c.json({ ...(await run.view()), fault: host.faultOf(run.dir) });
+    })
     .post('/runs/:run/stop', async (c) => {
       await bodyOf(c);
-      host.stop(shelf.run(c.req.param('run')).dir);
+      await host.stop(shelf.run(c.req.param('run')).dir);
       return c.json({});
     })
     .get(ATTEMPT, async (c) => c.json((await attemptOf(c)).view()))

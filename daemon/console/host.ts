@@ -6,22 +6,22 @@ export const StartRequest = z.object({
   product: z.string().trim().min(1, 'name a product, or its description file'),
   browser: z.string().trim().min(1),
   tasks: z.string().optional(),
-  repeat: z.string().optional(),
-  concurrency: z.string().optional(),
+  repeat: z.coerce.number().optional(),
+  concurrency: z.coerce.number().optional(),
   headed: z.boolean().optional(),
   /** The suite's own flags, by their long name. */
-  flags: z.record(z.string(), z.union([z.string(), z.boolean()])).default({}),
+  flags: z.record(z.string().regex(/^--[a-z][a-z-]+$/), z.union([z.string(), z.boolean()])).default({}),
 });
 export type StartRequest = z.infer<typeof StartRequest>;
 
 /** What the console needs of the daemon that serves it. Runs are named by their absolute folder. */
 export interface ConsoleHost {
   home: string;
-  /** The folders of a run's attempts that are under way, or undefined when it is not running. */
-  activeAttempts(runDir: string): ReadonlySet<string> | undefined;
+  /** What ended a run that was started here, which has no terminal to say it in. */
+  faultOf(runDir: string): string | undefined;
   takeovers(): (Omit<WaitingTakeover, 'run'> & { runDir: string })[];
   choices(): Choices;
   /** Resolves with the run's folder as soon as it is planned. */
   start(request: StartRequest): Promise<string>;
-  stop(runDir: string): void;
+  stop(runDir: string): Promise<void>;
 }

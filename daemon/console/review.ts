@@ -4,11 +4,11 @@ import { z } from 'zod';
 import { Review } from '../../shared/evidence/verdict.ts';
 import { InputError } from '../errors.ts';
 import { checkShape } from '../input/check-shape.ts';
-import { writeRunReport } from '../report/write.ts';
+import { deriveRun } from '../run/derive.ts';
 import { loadSuite, savedVerdict, saveVerdict, scoreAttempt } from '../run/score.ts';
 import { REVIEWS_FILE } from '../store/attempt-files.ts';
-import { appendRecord, replaceFile, toJson } from '../store/files.ts';
-import { SUMMARY_FILE, summarize, summaryRow } from '../store/summary.ts';
+import { appendRecord } from '../store/files.ts';
+import { summaryRow } from '../store/summary.ts';
 import { eventRow } from './event-row.ts';
 import { frameOf, type ShownAttempt } from './shown-attempt.ts';
 import type { ReviewView } from './views.ts';
@@ -47,6 +47,5 @@ export async function addReview(attempt: ShownAttempt, given: unknown): Promise<
   // A run that is under way writes these when it ends.
   if (attempt.run.head().running) return;
   const rows = folder.attempts().map((entry) => summaryRow(entry, savedVerdict(folder, suite, entry)));
-  replaceFile(join(folder.dir, SUMMARY_FILE), toJson(summarize(folder.file, rows)));
-  await writeRunReport(folder.dir);
+  await deriveRun(folder, rows);
 }

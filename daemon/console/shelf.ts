@@ -1,7 +1,7 @@
 import { HTTPException } from 'hono/http-exception';
 import { messageOf } from '../../shared/message-of.ts';
-import type { ConsoleHost } from './host.ts';
-import { knownRuns } from './known-runs.ts';
+
+import { runsByKey } from './run-keys.ts';
 import { ShownAttempt } from './shown-attempt.ts';
 import { ShownRun } from './shown-run.ts';
 import type { RunsView } from './views.ts';
@@ -10,17 +10,17 @@ const KEPT_ATTEMPTS = 3;
 
 /** Finds the runs and attempts that URLs name, and keeps the last few attempts read. */
 export class Shelf {
-  readonly #host: ConsoleHost;
+  readonly #home: string;
   readonly #runs = new Map<string, ShownRun>();
   readonly #attempts = new Map<string, ShownAttempt>();
 
-  constructor(host: ConsoleHost) {
-    this.#host = host;
+  constructor(home: string) {
+    this.#home = home;
   }
 
   async list(): Promise<RunsView> {
     const view: RunsView = { runs: [], unreadable: [] };
-    for (const [key, dir] of knownRuns(this.#host.home)) {
+    for (const [key, dir] of runsByKey(this.#home)) {
       try {
         view.runs.push(await this.#shown(key, dir).listItem());
       } catch (error) {
@@ -32,7 +32,7 @@ export class Shelf {
   }
 
   run(key: string): ShownRun {
-    const dir = knownRuns(this.#host.home).get(key);
+    const dir = runsByKey(this.#home).get(key);
     return this.#shown(key, found(dir, 'run'));
   }
 
@@ -52,7 +52,7 @@ export class Shelf {
   }
 
   #shown(key: string, dir: string): ShownRun {
-    const run = this.#runs.get(key) ?? new ShownRun(dir, this.#host);
+    const run = this.#runs.get(key) ?? new ShownRun(dir);
     this.#runs.set(key, run);
     return run;
   }

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
@@ -9,11 +9,11 @@ import { tallyOf } from '../report/tally.ts';
 import { loadSuite, type Scored, scoreAttempt } from '../run/score.ts';
 import { BLOBS_DIR, EVENTS_FILE, REVIEWS_FILE, SEAL_FILE, VERDICT_FILE } from '../store/attempt-files.ts';
 import { readJsonIfSound } from '../store/files.ts';
+import { isLocked } from '../store/lock.ts';
 import { RUN_FILE } from '../store/run-file.ts';
 import { type AttemptEntry, JOURNAL_FILE, RunFolder } from '../store/run-folder.ts';
 import { countOutcomes, SUMMARY_FILE, Summary } from '../store/summary.ts';
-import type { ConsoleHost } from './host.ts';
-import { runKey } from './known-runs.ts';
+import { runKey } from './run-keys.ts';
 import type { AttemptRow, RunHead, RunsView, RunView } from './views.ts';
 
 const AwaitsReview = z.object({ needs_review: z.literal(true) });
@@ -28,14 +28,13 @@ const ROWS_PER_TURN = 100;
 /** A run folder as the console shows it. It reads again only what has changed on disk. */
 export class ShownRun {
   readonly dir: string;
-  readonly #host: ConsoleHost;
+
   readonly #rows = new Map<string, { stamp: string; row: AttemptRow }>();
   #opened: { stamp: string; folder: RunFolder } | undefined;
   #listed: { stamp: string; item: RunsView['runs'][number] } | undefined;
 
-  constructor(dir: string, host: ConsoleHost) {
+  constructor(dir: string) {
     this.dir = dir;
-    this.#host = host;
   }
 
   get folder(): RunFolder {
@@ -47,7 +46,7 @@ export class ShownRun {
   head(): RunHead {
     const { product, suite, created, rehearsal, settings } = this.folder.file;
     const name = [product.id, product.version].filter(Boolean).join(' ');
-    const running = this.#host.activeAttempts(this.dir) !== undefined;
+    const running = isLocked(this.dir);
     return {
       key: runKey(this.dir),
       dir: this.dir,
@@ -60,8 +59,9 @@ export class ShownRun {
     };
   }
 
-  isActive(entry: AttemptEntry): boolean {
-    return this.#host.activeAttempts(this.dir)?.has(entry.dir) ?? false;
+  /** From the folder alone, so that it also holds for a run in another process. */
+  isActive(entry: AttemptEntry, isRunning = isLocked(this.dir)): boolean {
+    return isRunning && entry.begun && !existsSync(join(this.dir, entry.dir, SEAL_FILE));
   }
 
   /** For the list of runs, where a run that has ended is taken from its summary. */
@@ -76,7 +76,7 @@ export class ShownRun {
     const item = {
       ...head,
       tally: tallyOf(countOutcomes(attempts)),
-      active: this.#host.activeAttempts(this.dir)?.size ?? 0,
+      active: attempts.filter((attempt) => 'running' in attempt).length,
       helped: attempts.filter(({ labels }) => labels.includes('helped')).length,
     };
     this.#listed = head.running ? undefined : { stamp, item };
@@ -93,11 +93,12 @@ export class ShownRun {
   async rows(): Promise<AttemptRow[]> {
     const { folder } = this;
     const suite = await loadSuite(folder.file.suite);
+    const isRunning = isLocked(this.dir);
     const rows: AttemptRow[] = [];
     for (const entry of folder.attempts()) {
       if (rows.length % ROWS_PER_TURN === 0) await setImmediate();
       try {
-        rows.push(this.#row(entry, () => scoreAttempt(folder, suite, entry)));
+        rows.push(this.#row(entry, isRunning, () => scoreAttempt(folder, suite, entry)));
       } catch (error) {
         const reason = `The attempt can't be read: ${messageOf(error)}`;
         rows.push({ ...blankRow(entry), outcome: 'unknown', reason, damaged: true });
@@ -112,10 +113,10 @@ export class ShownRun {
     this.#listed = undefined;
   }
 
-  #row(entry: AttemptEntry, score: () => Scored): AttemptRow {
-    if (this.isActive(entry)) return { ...blankRow(entry), reason: 'Running.', running: true };
+  #row(entry: AttemptEntry, isRunning: boolean, score: () => Scored): AttemptRow {
+    if (this.isActive(entry, isRunning)) return { ...blankRow(entry), reason: 'Running.', running: true };
     if (!entry.begun) {
-      const isQueued = this.#host.activeAttempts(this.dir) !== undefined;
+      const isQueued = isRunning && !this.#opened?.folder.task(entry.task_id)?.task.unstartable;
       return isQueued ? { ...blankRow(entry), reason: 'Waiting for its turn.' } : rowOf(entry, score());
     }
     const times = this.#attemptTimes(entry);

@@ -43,6 +43,8 @@ export interface AttemptRow {
 export interface RunView {
   run: RunHead;
   notes: string[];
+  /** What ended the run early. */
+  fault?: string;
   figures: Figures;
   attempts: AttemptRow[];
 }

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Verdict } from '../../shared/evidence/verdict.ts';
+import { InputError } from '../errors.ts';
 import { loadSuite, savedVerdict, scoreAttempt } from '../run/score.ts';
 import { REVIEWS_FILE, VERDICT_FILE } from '../store/attempt-files.ts';
 import { readJsonIfSound } from '../store/files.ts';
+import { isLocked } from '../store/lock.ts';
 import type { RunFile } from '../store/run-file.ts';
 import { type AttemptEntry, RunFolder } from '../store/run-folder.ts';
 
@@ -33,6 +35,8 @@ export async function savedResults(runDir: string): Promise<Results> {
 
 /** Scores the evidence again, and writes nothing: a folder from someone else may have been altered. */
 export async function checkedResults(runDir: string): Promise<Results> {
+  if (isLocked(resolve(runDir)))
+    throw new InputError(`${runDir}: the run is still going. It has no results yet.`);
   const run = RunFolder.open(runDir);
   const suite = await loadSuite(run.file.suite);
   const outdated: string[] = [];

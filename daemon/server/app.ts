@@ -3,6 +3,8 @@ import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { LINK_PATH } from '../../shared/protocol/messages.ts';
 import { Refusal } from '../browser/relay/refusal.ts';
+import { daemonHost } from '../console/daemon-host.ts';
+import { consoleRoutes } from '../console/routes.ts';
 import { InputError } from '../errors.ts';
 import { VERSION } from '../installation.ts';
 import { attemptRoutes } from './attempt-routes.ts';
@@ -29,6 +31,8 @@ export function createApp(daemon: Daemon): Hono<Admitted> {
     RUN_SOCKET_PATH,
     socketRoute((socket) => serveRunSocket(daemon, socket)),
   );
+
+  app.route('/', consoleRoutes(daemonHost(daemon)));
 
   app.onError((error, c) => {
     if (error instanceof HTTPException) return error.getResponse();

@@ -12,6 +12,7 @@ import {
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../errors.ts';
 import { replaceFile } from './files.ts';
+import { isLocked } from './lock.ts';
 import { hashJson, planAttempts, type RunFile } from './run-file.ts';
 import { type AttemptEntry, JOURNAL_FILE, RunFolder } from './run-folder.ts';
 
@@ -23,6 +24,8 @@ export function mergeRuns(dirs: readonly string[], out: string): RunFolder {
   const shards = dirs.map((dir) => RunFolder.open(dir));
   const [first, ...others] = shards;
   if (!first) throw new InputError('Name the run folders to merge.');
+  const busy = dirs.find((dir) => isLocked(resolve(dir)));
+  if (busy) throw new InputError(`${busy}: the run is still going. Merge it once it has ended.`);
   for (const other of others) requireSameRun(first, other);
   if (existsSync(out) && !(lstatSync(out).isDirectory() && readdirSync(out).length === 0)) {
     throw new InputError(`${out}: already holds something. Merge into a new folder.`);

@@ -1,14 +1,13 @@
-import { existsSync } from 'node:fs';
 import { serve } from '@hono/node-server';
 import { chromium } from 'playwright-core';
-import { rememberRun } from '../../daemon/console/known-runs.ts';
+import { requireBrowser } from '../../daemon/browser/launch/find-browser.ts';
 import { consoleRoutes } from '../../daemon/console/routes.ts';
+import { showRun } from '../../daemon/console/run-keys.ts';
 import { BROWSER_FLAGS } from './cli.ts';
 import { scratchDir } from './scratch.ts';
 
 export function launchViewer() {
-  const executablePath = ['/usr/bin/chromium'].find(existsSync);
-  return chromium.launch({ executablePath, args: BROWSER_FLAGS });
+  return chromium.launch({ executablePath: requireBrowser(process.env), args: BROWSER_FLAGS });
 }
 
 /** The console on stored runs, with no daemon behind it. `host` overrides what a daemon would say. */
@@ -16,7 +15,7 @@ export async function serveConsole(host = {}) {
   const home = scratchDir();
   const { fetch } = consoleRoutes({
     home,
-    activeAttempts: () => undefined,
+    faultOf: () => undefined,
     takeovers: () => [],
     ...host,
   });
@@ -27,7 +26,7 @@ export async function serveConsole(host = {}) {
   return {
     url,
     /** Makes the console show a run, and returns its address. */
-    show: (run) => `${url}/runs/${rememberRun(home, run.dir)}`,
+    show: (run) => `${url}/runs/${showRun(home, run.dir)}`,
     close() {
       server.close();
       server.closeAllConnections();

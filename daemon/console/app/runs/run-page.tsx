@@ -29,7 +29,7 @@ export function RunPage({ run }: { run: string }): JSX.Element {
   );
 }
 
-function Run({ run, notes, figures, attempts }: RunView): JSX.Element {
+function Run({ run, notes, fault, figures, attempts }: RunView): JSX.Element {
   useTitle(`${run.product} on ${run.suite}`);
   const stop = useAction();
   const filter = useAddress().searchParams.get('outcome') ?? undefined;
@@ -53,7 +53,12 @@ function Run({ run, notes, figures, attempts }: RunView): JSX.Element {
           </Link>
         )}
         {run.running ? (
-          <button type="button" class="danger" onClick={() => stop.send(`/runs/${run.key}/stop`, {})}>
+          <button
+            type="button"
+            class="danger"
+            disabled={stop.busy}
+            onClick={() => stop.send(`/runs/${run.key}/stop`, {})}
+          >
             Stop the run
           </button>
         ) : (
@@ -68,7 +73,7 @@ function Run({ run, notes, figures, attempts }: RunView): JSX.Element {
         {run.settings.browser !== 'none' && <span>capture: {run.settings.capture}</span>}
         <span>{run.dir}</span>
       </p>
-      <Problem text={stop.error} />
+      <Problem text={stop.error ?? fault} />
       {notes.map((note) => (
         <p key={note} class="notice stopped">
           {note}

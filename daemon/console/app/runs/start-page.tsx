@@ -28,11 +28,16 @@ function StartForm({ suites, products, browsers, cwd }: Choices): JSX.Element {
   const start = async (event: SubmitEvent & { currentTarget: HTMLFormElement }): Promise<void> => {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
+    const isSwitch = (name: string): boolean => flags.some(([flag]) => flag === name);
     const given = [...form].filter(([, value]) => value !== '');
     const started = await send<{ key: string }>('/runs', {
       ...Object.fromEntries(given),
       headed: form.has('headed'),
-      flags: Object.fromEntries(given.filter(([name]) => name.startsWith('--'))),
+      flags: Object.fromEntries(
+        given
+          .filter(([name]) => name.startsWith('--'))
+          .map(([name, value]) => [name, isSwitch(name) || value]),
+      ),
     });
     if (started) navigate(`/runs/${started.key}`);
   };

@@ -1,0 +1,26 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+
+export function addMergeCommand(program: Command): void {
+  program
+    .command('merge')
+    .description('Join the shards of a run into a new run folder, and score it.')
+    .argument('<dir...>', 'run folders')
+    .requiredOption('--out <dir>', 'the new run folder')
+    .option('--json', 'print the summary as JSON')
+    .action(merge);
+}
+
+async function merge(dirs: string[], options: { out: string; json?: boolean }): Promise<void> {
+  const { homeDir } = await import('../installation.ts');
+  const { scoreRun } = await import('../run/derive.ts');
+  const { rememberRun } = await import('../store/known-runs.ts');
+  const { mergeRuns } = await import('../store/merge.ts');
+  const { printResults } = await import('../terminal/print-results.ts');
+
+  const dir = resolve(options.out);
+  for (const note of mergeRuns(dirs, dir).file.notes) console.error(note);
+  const { file, summary } = await scoreRun(dir);
+  rememberRun(homeDir(), dir);
+  printResults([{ dir, product: file.product.id, scripted: file.product.scripted, summary }], options.json);
+}

@@ -1,0 +1,74 @@
+import { Option } from 'commander';
+import { deferred } from '../../shared/deferred.ts';
+import { messageOf } from '../../shared/message-of.ts';
+import { InputError } from '../errors.ts';
+import { executeRun } from '../run/execute.ts';
+import type { Progress } from '../run/progress.ts';
+import { builtInProducts } from '../run/read-product.ts';
+import type { Daemon } from '../server/daemon.ts';
+import { SUITES, TASK_FILE_SUITE } from '../suites/index.ts';
+import type { ConsoleHost, StartRequest } from './host.ts';
+
+export function daemonHost(daemon: Daemon): ConsoleHost {
+  const faults = new Map<string, string>();
+  return {
+    home: daemon.home,
+    faultOf: (runDir) => faults.get(runDir),
+
+    takeovers: () =>
+      [...daemon.attempts.values()].flatMap(({ id, takeover, task, context: { folder } }) =>
+        takeover?.isOpen
+          ? {
+              attempt: id,
+              runDir: folder.dir,
+              product: folder.file.product.id,
+              task_id: task.id,
+              reason: takeover.reason,
+              held: takeover.state === 'held',
+            }
+          : [],
+      ),
+
+    choices: () => ({
+      suites: Object.entries(SUITES)
+        .filter(([name, { isInternal }]) => name !== TASK_FILE_SUITE && !isInternal)
+        .map(([name, { flags }]) => ({ name, flags })),
+      products: builtInProducts(),
+      browsers: ['launch', 'paired', 'none'],
+      cwd: process.cwd(),
+    }),
+
+    start({ product, tasks, flags, ...rest }: StartRequest): Promise<string> {
+      const planned = deferred<string>();
+      let runDir = '';
+      const onProgress = (progress: Progress): void => {
+        if (progress.type !== 'planned') return;
+        runDir = progress.dirs[0] ?? '';
+        planned.resolve(runDir);
+      };
+      const request = {
+        ...rest,
+        products: [product],
+        tasks: tasks?.split(',').flatMap((id) => id.trim() || []),
+        options: Object.fromEntries(
+          Object.entries(flags).map(([flag, value]) => [new Option(flag).attributeName(), value]),
+        ),
+      };
+      executeRun(daemon, request, { onProgress })
+        .then(() => new InputError('The run was stopped before it began.'))
+        .then(planned.reject, (error) => {
+          faults.set(runDir, messageOf(error));
+          planned.reject(error);
+        });
+      return planned.promise;
+    },
+
+    async stop(runDir) {
+      const run = [...daemon.runs].find(({ products }) =>
+        products.some(({ folder }) => folder.dir === runDir),
+      );
+      if (!run) throw new InputError('This daemon is not running it. Press Ctrl-C where it was started.');
+      await run.stop();
+    },
+  };
+}
