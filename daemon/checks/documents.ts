@@ -44,7 +44,7 @@ function readDocuments(evidence: Evidence): Document[] {
     // A served page in a tab that was last blank means that its navigation went unrecorded.
     const isNew =
       event.type === 'navigation'
-        ? !event.same_document
+        ? !event.same_document && !(event.found && event.url === document?.navigations.at(-1)?.url)
         : isServed && !document?.isServed && event.url !== document?.navigations[0]?.url;
     if (!document || isNew) {
       if (document) document.to = event.t;

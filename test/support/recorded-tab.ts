@@ -1,12 +1,11 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+
 import CDP from 'chrome-remote-interface';
 import { expect } from 'vitest';
 import { BrowserEvent } from '../../shared/evidence/browser-events.ts';
 import { Evidence } from '../../shared/evidence/evidence.ts';
 import { Recorder, type RecorderOptions } from '../../shared/recorder/recorder.ts';
 import { Redactor } from '../../shared/recorder/redaction/redactor.ts';
-import { BROWSER_FLAGS } from './cli.ts';
+import { startDebugBrowser } from './debug-browser.ts';
 import { scratchDir } from './scratch.ts';
 
 /** A recorder, and what it has emitted as a scorer would see it. */
@@ -25,29 +24,8 @@ export function testRecorder(options: Partial<RecorderOptions> = {}) {
 
 /** A headless Chromium with no extension, whose tabs a recorder reaches through chrome-remote-interface. */
 export async function startChromium() {
-  const flags = [
-    '--headless',
-    '--no-sandbox',
-    '--remote-debugging-port=0',
-    `--user-data-dir=${scratchDir()}`,
-  ];
-  const child = spawn(
-    process.env.TABWITNESS_BROWSER ?? 'chromium',
-    [...flags, ...BROWSER_FLAGS, 'about:blank'],
-    {
-      stdio: ['ignore', 'ignore', 'pipe'],
-    },
-  );
-  const port = await new Promise<number>((resolve, reject) => {
-    let said = '';
-    child.on('error', reject).on('exit', () => reject(new Error(`Chromium exited: ${said}`)));
-    child.stderr.on('data', (text) => {
-      said += text;
-      const found = /ws:\/\/127\.0\.0\.1:(\d+)\//.exec(said);
-      if (found) resolve(Number(found[1]));
-    });
-  });
-  const address = { host: '127.0.0.1', port };
+  const { socketUrl, stop } = await startDebugBrowser();
+  const address = { host: '127.0.0.1', port: Number(new URL(socketUrl).port) };
 
   async function openTab(options: Partial<RecorderOptions> = {}) {
     const target = await CDP.New(address);
@@ -95,9 +73,5 @@ export async function startChromium() {
     return tab;
   }
 
-  async function close() {
-    child.kill();
-    await once(child, 'exit');
-  }
-  return { openTab, close };
+  return { openTab, close: stop };
 }

@@ -15,6 +15,7 @@ type Context = Pick<NetworkContext, 'outlet' | 'redactor' | 'loginOrigins'>;
 const SETTLE_MS = 400;
 /** Input that never settles is still recorded this often. */
 const LONGEST_WAIT_MS = 3000;
+const TICK_MS = 0.01;
 const READ_LIMIT_MS = 6000;
 const SCREENSHOT_LIMIT_MS = 3000;
 
@@ -35,6 +36,8 @@ export class PageRecorder {
   #otherFrames: FrameReading[] = [];
   #last: { state: string; picture: Promise<string | undefined> } | undefined;
   #readAt = Date.now();
+ #loadedAt = 0;
+ #latestAt = 0;
   #isPrivate = false;
   #url: string | undefined;
 
@@ -70,9 +73,11 @@ export class PageRecorder {
   onNavigation(navigation: Omit<DraftOf<'navigation'>, 'type' | 'tab'>): void {
     this.#url = navigation.url;
     this.#context.redactor.notice({ url: navigation.url }, 'sent');
-    this.#context.outlet.put({ type: 'navigation', tab: this.#tab, ...navigation });
+    const at = this.#inOrder(navigation.at);
+ this.#context.outlet.put({ type: 'navigation', tab: this.#tab, ...navigation, at });
     if (!navigation.same_document) {
       this.#document++;
+ this.#loadedAt = at;
       this.#leave();
       this.#otherFrames = [];
       this.#last = undefined;
@@ -90,12 +95,13 @@ export class PageRecorder {
     this.#plan('input', SETTLE_MS);
   }
 
-  /** What the recorder's world in one of the tab's frames has to say. */
-  onReport(payload: string): void {
+  /** What the recorder's world in one of the tab's frames has to say. It is `late` if its page has since gone. */
+ onReport(payload: string, { late = false } = {}): void {
     const { secrets = [], input, leaving }: PageReport = JSON.parse(payload);
     for (const secret of secrets) this.#context.redactor.learn(secret);
     if (input) this.onInput();
-    if (leaving) this.#track(this.#recordLeaving(leaving));
+    if (!leaving) return;
+ this.#track(late ? this.#record('navigation', this.#loadedAt - TICK_MS, [leaving], this.#document - 1) : this.#recordLeaving(leaving));
   }
 
   /** Requests that start together share one reading. */
@@ -145,14 +151,21 @@ export class PageRecorder {
     return this.#sources.at(-1);
   }
 
-  #leave(): void {
+  /** Scorers tell by the time which document a page belongs to, and the clock counts whole milliseconds. */
+ #inOrder(at: number): number {
+ const isTied = at <= this.#latestAt && at > this.#latestAt - 1000;
+ this.#latestAt = isTied ? this.#latestAt + TICK_MS : at;
+ return this.#latestAt;
+ }
+
+ #leave(): void {
     this.#left.abort();
     this.#left = new AbortController();
   }
 
   /** The top frame has read itself. Frames of other origins outlive it for a moment, and are asked at once. */
   async #recordLeaving(top: FrameReading): Promise<void> {
-    const [trigger, at, document] = [this.#planned?.trigger ?? 'navigation', Date.now(), this.#document];
+    const [trigger, at, document] = [this.#planned?.trigger ?? 'navigation', this.#inOrder(Date.now()), this.#document];
     const earlier = this.#otherFrames;
     const asked = countForeignFrames(top) > 0 ? this.#source?.inChildFrames?.(readFrame) : undefined;
     const now = asked ? parseAll<FrameReading>(await asked) : [];
@@ -193,7 +206,7 @@ export class PageRecorder {
     if (trigger === 'end' && frames.length < expected && (await this.#source?.findFrames?.()))
       return this.#snapshot(trigger);
     this.#otherFrames = frames.slice(1);
-    await this.#record(trigger, Date.now(), frames, document);
+    await this.#record(trigger, this.#inOrder(Date.now()), frames, document);
     return undefined;
   }
 
