@@ -57,7 +57,7 @@ export function startLightPages(
     return watching;
   };
   let failedUrl: string | undefined;
- let committedAt = 0;
+  let committedAt = 0;
 
   const source: PageSource = {
     async inFrames(call, ...args) {
@@ -85,7 +85,7 @@ export function startLightPages(
     void watch(frameId);
     if (frameId !== 0) return;
     failedUrl = undefined;
- committedAt = at;
+    committedAt = at;
     pages.onNavigation({ at, url });
   });
   const onSameDocument = inTopFrame(({ url, timeStamp: at }) =>
@@ -107,9 +107,13 @@ export function startLightPages(
     }),
   );
   listen(browser.runtime.onMessage, (message: unknown, sender: Runtime.MessageSender): undefined => {
-    const { tabwitnessReport: report, at = 0 } = (message ?? {}) as { tabwitnessReport?: unknown; at?: number };
+    const { tabwitnessReport: report, at = 0 } = (message ?? {}) as {
+      tabwitnessReport?: unknown;
+      at?: number;
+    };
     // Messages and navigations reach the worker by different ways, so a page's last word can come after its end.
- if (sender.tab?.id === tabId && typeof report === 'string') pages.onReport(report, { late: at < committedAt });
+    if (sender.tab?.id === tabId && typeof report === 'string')
+      pages.onReport(report, { late: at < committedAt });
   });
 
   // The tab may be showing a page already.
@@ -138,7 +142,9 @@ function connectReports(): void {
   type Api = { runtime: { sendMessage(message: unknown): Promise<unknown> } };
   const world = globalThis as PageWorld & { browser?: Api; chrome?: Api };
   world.tabwitnessReport = (tabwitnessReport) =>
-    void (world.browser ?? world.chrome)?.runtime.sendMessage({ tabwitnessReport, at: Date.now() }).catch(() => {});
+    void (world.browser ?? world.chrome)?.runtime
+      .sendMessage({ tabwitnessReport, at: Date.now() })
+      .catch(() => {});
 }
 
 async function pictureOf(tabId: number): Promise<Body> {

@@ -76,17 +76,28 @@ it.each(['full', 'light'])('leaves no secret in the run or the outbox under %s c
 
   // The site got the real values: redaction changes only the evidence.
   const form = new URLSearchParams(String(site.log.find(({ url }) => url.includes('/session')).body));
-  expect([...form.values()]).toEqual([CANARIES.password, CANARIES.card, CANARIES.code, CANARIES.named, CANARIES.saml]);
+  expect([...form.values()]).toEqual([
+    CANARIES.password,
+    CANARIES.card,
+    CANARIES.code,
+    CANARIES.named,
+    CANARIES.saml,
+  ]);
 
   const outbox = textsUnder(home, /IndexedDB.chrome-extension/);
   const run = textsUnder(runDir);
-  for (const files of [outbox, run]) expect(files.some(({ text }) => text.includes('Welcome aboard'))).toBe(true);
+  for (const files of [outbox, run])
+    expect(files.some(({ text }) => text.includes('Welcome aboard'))).toBe(true);
   const settings = textsUnder(home, /Extension Settings/);
-  const leaks = [...outbox, ...run, ...settings, { file: 'the terminal', text: output }].flatMap(({ file, text }) => {
-    const at = text.search(TRACE);
-    return at < 0 ? [] : [`${file}: ${text.slice(Math.max(0, at - 150), at + 60)}`];
-  });
+  const leaks = [...outbox, ...run, ...settings, { file: 'the terminal', text: output }].flatMap(
+    ({ file, text }) => {
+      const at = text.search(TRACE);
+      return at < 0 ? [] : [`${file}: ${text.slice(Math.max(0, at - 150), at + 60)}`];
+    },
+  );
   expect(leaks).toEqual([]);
   const [, password] = CANARIES.password.split(' ');
-  expect(run.filter(({ text }) => text.includes(btoa(CANARIES.password)) || text.includes(password))).toEqual([]);
+  expect(run.filter(({ text }) => text.includes(btoa(CANARIES.password)) || text.includes(password))).toEqual(
+    [],
+  );
 });

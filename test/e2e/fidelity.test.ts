@@ -8,7 +8,8 @@ import { scratchDir } from '../support/scratch.ts';
 import { readValidHar } from '../support/valid-har.ts';
 
 const nameOf = ({ method, url }) => `${method} ${decodeURIComponent(url)}`;
-const bytesOf = ({ text = '', encoding = undefined, _encoding = undefined }) => Buffer.from(text, encoding ?? _encoding ?? 'utf8');
+const bytesOf = ({ text = '', encoding = undefined, _encoding = undefined }) =>
+  Buffer.from(text, encoding ?? _encoding ?? 'utf8');
 
 describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the server's log", (mode) => {
   const isLight = mode === 'light';
@@ -28,11 +29,16 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
       flags: ['--bodies', 'all', ...(direct ? ['--browser', direct.socketUrl] : ['--capture', mode])],
     });
     evidence = readEvidence(attemptDir).evidence;
-    entries = readValidHar(join(attemptDir, 'network.har')).entries.filter(({ request }) => !request.url.endsWith('favicon.ico'));
+    entries = readValidHar(join(attemptDir, 'network.har')).entries.filter(
+      ({ request }) => !request.url.endsWith('favicon.ico'),
+    );
     const sent = entries.filter((entry) => !entry._answeredBy || entry.response.status === 304);
     // A service worker belongs to no tab, so only the debugger can tell that its requests are the attempt's.
     const log = site.log.filter(({ url }) => !isLight || !/service-worker|kind=forwarded/.test(url));
-    pairs = Array.from({ length: Math.max(sent.length, log.length) }, (_, index) => [sent[index], log[index]]);
+    pairs = Array.from({ length: Math.max(sent.length, log.length) }, (_, index) => [
+      sent[index],
+      log[index],
+    ]);
   });
   afterAll(async () => {
     site.close();
@@ -40,14 +46,18 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
   });
 
   it('has every request, once, in order', () => {
-    expect(pairs.map(([entry]) => entry && nameOf(entry.request))).toEqual(pairs.map(([, logged]) => logged && nameOf(logged)));
+    expect(pairs.map(([entry]) => entry && nameOf(entry.request))).toEqual(
+      pairs.map(([, logged]) => logged && nameOf(logged)),
+    );
     expect(pairs.length).toBeGreaterThanOrEqual(55);
     expect(evidence.all('gap')).toEqual([]);
   });
 
   it('has the status that the server gave and the headers that it received', () => {
     for (const [{ request, response }, logged] of pairs) {
-      const headers = Object.fromEntries(request.headers.map(({ name, value }) => [name.toLowerCase(), value]));
+      const headers = Object.fromEntries(
+        request.headers.map(({ name, value }) => [name.toLowerCase(), value]),
+      );
       expect.soft(response.status, nameOf(logged)).toBe(logged.answer?.status ?? 200);
       expect.soft(Object.keys(headers).sort(), nameOf(logged)).toEqual(Object.keys(logged.headers).sort());
     }
@@ -57,7 +67,9 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
     const lacking = pairs.filter(([{ request }]) => request.postData?.comment);
     for (const [{ request }, logged] of pairs.filter((pair) => !lacking.includes(pair)))
       expect.soft(bytesOf(request.postData ?? {}).equals(logged.body), nameOf(logged)).toBe(true);
-    expect(lacking.map(([, { url }]) => url.split(/[/=]/).at(-1))).toEqual(isLight ? ['blob', 'multipart', 'upload'] : ['upload']);
+    expect(lacking.map(([, { url }]) => url.split(/[/=]/).at(-1))).toEqual(
+      isLight ? ['blob', 'multipart', 'upload'] : ['upload'],
+    );
     const { postData } = lacking.at(-1)[0].request;
     expect(postData.comment).toContain('file');
     if (!direct) expect(postData.text).toContain('Tides');
@@ -67,12 +79,28 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
     const whole = pairs.filter(([{ response }]) => !response.content.comment);
     for (const [{ response }, logged] of whole) {
       const { status, body = '' } = logged.answer ?? {};
-      const sent = logged.url.endsWith('/gzip') ? GZIPPED : status === 304 ? '"checked"' : logged.method === 'HEAD' ? '' : body;
-      expect.soft(bytesOf(response.content).toString('latin1'), nameOf(logged)).toBe(Buffer.from(sent).toString('latin1'));
+      const sent = logged.url.endsWith('/gzip')
+        ? GZIPPED
+        : status === 304
+          ? '"checked"'
+          : logged.method === 'HEAD'
+            ? ''
+            : body;
+      expect
+        .soft(bytesOf(response.content).toString('latin1'), nameOf(logged))
+        .toBe(Buffer.from(sent).toString('latin1'));
     }
     const lacking = pairs.filter((pair) => !whole.includes(pair) && !pair[0].response.redirectURL);
     if (isLight) expect(whole).toEqual([]);
-    else expect(lacking.map(([, { url }]) => url.split(/[/=]/).at(-1))).toEqual(['cut', 'cors-refused', 'opaque', 'never-ends', 'font.woff2', 'events']);
+    else
+      expect(lacking.map(([, { url }]) => url.split(/[/=]/).at(-1))).toEqual([
+        'cut',
+        'cors-refused',
+        'opaque',
+        'never-ends',
+        'font.woff2',
+        'events',
+      ]);
   });
 
   it('has the answers that no server gave', () => {
@@ -85,7 +113,12 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
 
   it.skipIf(isLight)('has the messages and the download', () => {
     const socket = entries.find((entry) => entry._webSocketMessages);
-    expect(socket._webSocketMessages.map(({ type, data }) => `${type} ${data}`)).toEqual(['send hello socket', 'receive hello socket', 'send AQL+', 'receive AQL+']);
+    expect(socket._webSocketMessages.map(({ type, data }) => `${type} ${data}`)).toEqual([
+      'send hello socket',
+      'receive hello socket',
+      'send AQL+',
+      'receive AQL+',
+    ]);
     expect(entries.find((entry) => entry._eventSourceMessages)._eventSourceMessages).toMatchObject([
       { eventName: 'message', data: 'one' },
       { eventName: 'tide', data: 'high' },

@@ -4,7 +4,13 @@ import { PACKAGE_ROOT } from '../../daemon/installation.ts';
 import { cli } from './cli.ts';
 import { scratchDir } from './scratch.ts';
 
-type Options = { task: object; product?: object; args?: string[]; flags?: string[]; env?: Record<string, string> };
+type Options = {
+  task: object;
+  product?: object;
+  args?: string[];
+  flags?: string[];
+  env?: Record<string, string>;
+};
 
 /** Runs a script from `fixtures/recorder` as the product on one task, which it must pass. */
 export async function recordedRun(script: string, { task, product, args = [], flags = [], env }: Options) {
@@ -13,7 +19,10 @@ export async function recordedRun(script: string, { task, product, args = [], fl
     'task.json': { id: 'task', prompt: 'Do it.', ...task },
     'product.json': { id: 'script', kind: 'command', command, capabilities: {}, ...product },
   });
-  const { stdout, stderr } = await cli(['run', 'task.json', '--product', 'product.json', '--out', 'run', '--json', ...flags], { cwd, env });
+  const { stdout, stderr } = await cli(
+    ['run', 'task.json', '--product', 'product.json', '--out', 'run', '--json', ...flags],
+    { cwd, env },
+  );
   const [attempt] = JSON.parse(stdout || '{}').attempts ?? [];
   expect(attempt, stderr).toMatchObject({ outcome: 'passed' });
   return { runDir: join(cwd, 'run'), attemptDir: join(cwd, 'run', attempt.dir), output: stdout + stderr };

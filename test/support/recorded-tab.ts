@@ -1,4 +1,3 @@
-
 import CDP from 'chrome-remote-interface';
 import { expect } from 'vitest';
 import { BrowserEvent } from '../../shared/evidence/browser-events.ts';

@@ -36,8 +36,8 @@ export class PageRecorder {
   #otherFrames: FrameReading[] = [];
   #last: { state: string; picture: Promise<string | undefined> } | undefined;
   #readAt = Date.now();
- #loadedAt = 0;
- #latestAt = 0;
+  #loadedAt = 0;
+  #latestAt = 0;
   #isPrivate = false;
   #url: string | undefined;
 
@@ -74,10 +74,10 @@ export class PageRecorder {
     this.#url = navigation.url;
     this.#context.redactor.notice({ url: navigation.url }, 'sent');
     const at = this.#inOrder(navigation.at);
- this.#context.outlet.put({ type: 'navigation', tab: this.#tab, ...navigation, at });
+    this.#context.outlet.put({ type: 'navigation', tab: this.#tab, ...navigation, at });
     if (!navigation.same_document) {
       this.#document++;
- this.#loadedAt = at;
+      this.#loadedAt = at;
       this.#leave();
       this.#otherFrames = [];
       this.#last = undefined;
@@ -96,12 +96,16 @@ export class PageRecorder {
   }
 
   /** What the recorder's world in one of the tab's frames has to say. It is `late` if its page has since gone. */
- onReport(payload: string, { late = false } = {}): void {
+  onReport(payload: string, { late = false } = {}): void {
     const { secrets = [], input, leaving }: PageReport = JSON.parse(payload);
     for (const secret of secrets) this.#context.redactor.learn(secret);
     if (input) this.onInput();
     if (!leaving) return;
- this.#track(late ? this.#record('navigation', this.#loadedAt - TICK_MS, [leaving], this.#document - 1) : this.#recordLeaving(leaving));
+    this.#track(
+      late
+        ? this.#record('navigation', this.#loadedAt - TICK_MS, [leaving], this.#document - 1)
+        : this.#recordLeaving(leaving),
+    );
   }
 
   /** Requests that start together share one reading. */
@@ -152,20 +156,24 @@ export class PageRecorder {
   }
 
   /** Scorers tell by the time which document a page belongs to, and the clock counts whole milliseconds. */
- #inOrder(at: number): number {
- const isTied = at <= this.#latestAt && at > this.#latestAt - 1000;
- this.#latestAt = isTied ? this.#latestAt + TICK_MS : at;
- return this.#latestAt;
- }
+  #inOrder(at: number): number {
+    const isTied = at <= this.#latestAt && at > this.#latestAt - 1000;
+    this.#latestAt = isTied ? this.#latestAt + TICK_MS : at;
+    return this.#latestAt;
+  }
 
- #leave(): void {
+  #leave(): void {
     this.#left.abort();
     this.#left = new AbortController();
   }
 
   /** The top frame has read itself. Frames of other origins outlive it for a moment, and are asked at once. */
   async #recordLeaving(top: FrameReading): Promise<void> {
-    const [trigger, at, document] = [this.#planned?.trigger ?? 'navigation', this.#inOrder(Date.now()), this.#document];
+    const [trigger, at, document] = [
+      this.#planned?.trigger ?? 'navigation',
+      this.#inOrder(Date.now()),
+      this.#document,
+    ];
     const earlier = this.#otherFrames;
     const asked = countForeignFrames(top) > 0 ? this.#source?.inChildFrames?.(readFrame) : undefined;
     const now = asked ? parseAll<FrameReading>(await asked) : [];
