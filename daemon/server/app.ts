@@ -19,7 +19,7 @@ export function createApp(daemon: Daemon): Hono<Admitted> {
   app.use(gate(daemon));
 
   app.get('/health', (c) => c.json({ ok: true, name: 'tabwitness', version: VERSION }));
-  app.on('GET', ['/json/protocol', '/attempt/:secret/json/protocol'], (c) =>
+  app.on(['GET', 'PUT'], ['/json/protocol', '/attempt/:secret/json/protocol'], (c) =>
     c.json(createRequire(import.meta.url)('chrome-remote-interface/lib/protocol.json')),
   );
   app.get(

@@ -62,7 +62,7 @@ function relayRoutes(): Hono<Admitted> {
   const routes = new Hono<Admitted>();
   const relayOf = async (c: Context<Admitted>): Promise<Relay> => (await browserOf(c)).relay;
 
-  routes.get('/json/version', async (c) => {
+  routes.all('/json/version', async (c) => {
     const { product, protocolVersion, userAgent } = (await relayOf(c)).version();
     return c.json({
       Browser: product,
@@ -71,7 +71,7 @@ function relayRoutes(): Hono<Admitted> {
       webSocketDebuggerUrl: c.var.attempt.brief?.cdpWsUrl,
     });
   });
-  routes.on('GET', ['/json', '/json/list'], async (c) => {
+  routes.on(['GET', 'PUT'], ['/json', '/json/list'], async (c) => {
     const pages = (await relayOf(c)).targets.pages();
     await Promise.all(pages.map((page) => page.refreshInfo()));
     return c.json(pages.reverse().map((page) => describePage(c, page)));

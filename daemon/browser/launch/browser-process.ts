@@ -15,6 +15,16 @@ import type { Profile } from './profile.ts';
  */
 export type Loader = 'flag' | 'pipe';
 
+/** Each window would load these parts of the browser's own toolbar as web pages, which no site can see. */
+export const COSTLY_FEATURES = [
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'InitialWebUI',
+  'WebUIReloadButton',
+  'PreloadTopChromeWebUI',
+];
+
 const KEPT_LOG_CHARS = 2000;
 const GRACE_MS = 10_000;
 
@@ -54,6 +64,7 @@ export class BrowserProcess {
       '--disable-component-update',
       '--disable-sync',
       '--disable-dev-shm-usage',
+      `--disable-features=${COSTLY_FEATURES.join(',')}`,
       ...operatorArgs(env),
       'about:blank',
     ];
