@@ -87,14 +87,9 @@ async function run(
   const gate = await Gate.open(options);
   const { product: products, secret: secrets, takeoverWait } = options;
   const takeoverWaitMs = takeoverWait ? checkShape(Duration, takeoverWait, '--takeover-wait') : undefined;
-  const result = await runFromTerminal({
-    ...options,
-    target,
-    products,
-    secrets,
-    takeoverWaitMs,
-    options: suiteOptions,
-  });
+  const request = { ...options, target, products, secrets, takeoverWaitMs, options: suiteOptions };
+  await gate.admitRequest(request);
+  const result = await runFromTerminal(request);
   printResults(result.runs, options.json);
   if (result.stopped) throw new SetupError('The run was stopped. Go on with it by --resume.');
 

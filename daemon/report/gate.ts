@@ -1,4 +1,8 @@
 import { GateError, InputError } from '../errors.ts';
+import { checkShape } from '../input/check-shape.ts';
+import { homeDir } from '../installation.ts';
+import { redactionKey } from '../run/redaction-key.ts';
+import { RunRequest, type RunRequestInput } from '../run/request.ts';
 import type { RunFile } from '../store/run-file.ts';
 import { countOutcomes } from '../store/summary.ts';
 import { byTask } from './by-task.ts';
@@ -64,6 +68,14 @@ export class Gate {
       'In the baseline only, and not compared': absent,
       'Neither passed nor failed in the baseline, so they cannot regress': unjudged,
     }).flatMap(([what, ids]) => (ids.length > 0 ? [oneLine(`${what}: ${listSome(ids)}.`)] : []));
+  }
+
+  /** The same for a run that is yet to be made, so that a wrong baseline costs no attempt. */
+  async admitRequest(request: RunRequestInput): Promise<void> {
+    if (!this.#baseline) return;
+    const { planRun } = await import('../run/plan.ts');
+    const plan = await planRun(checkShape(RunRequest, request, ''), process.env, redactionKey(homeDir()));
+    for (const { file } of plan.products) this.admit(file);
   }
 
   /** Throws a `GateError` that gives every reason. */
