@@ -17,6 +17,7 @@ export interface AttemptBrowserOptions {
   /** The start URL's host is this attempt's alone, so clearing it touches nothing of the owner's. */
   hasOwnHost: boolean;
   files: string[];
+  refusePrivateInput?: boolean;
   takeoverWaitMs: number;
 }
 
@@ -41,7 +42,8 @@ export class AttemptBrowser {
     const { clock, signal } = attempt;
     this.#attempt = attempt;
     this.#options = options;
-    this.relay = new Relay({ fence: options.settings.fence, files: options.files, record });
+    const { files, refusePrivateInput } = options;
+    this.relay = new Relay({ fence: options.settings.fence, files, refusePrivateInput, record });
     this.takeover = new Takeover({
       relay: this.relay,
       clock,

@@ -19,6 +19,7 @@ import type { BrowserSupply } from './browser-supply.ts';
 import { missingCapabilities } from './capabilities.ts';
 import { Clock } from './clock.ts';
 import { finishWhenQuiet } from './finish-when-quiet.ts';
+import { watchFirstRequest } from './first-request.ts';
 import { describeScope, makeFence } from './make-fence.ts';
 import type { Brief, Performance, Performer } from './performer.ts';
 import type { RunRequest } from './request.ts';
@@ -181,6 +182,7 @@ export class Attempt extends EventEmitter<{ change: []; browserEvents: [BrowserE
   #stage(): Stage {
     const { sites, folder } = this.context;
     return {
+      cwd: this.context.request.cwd,
       clock: this.clock,
       signal: this.signal,
       browser: folder.file.settings.browser,
@@ -248,6 +250,7 @@ export class Attempt extends EventEmitter<{ change: []; browserEvents: [BrowserE
       startUrl: setup.startUrl,
       hasOwnHost: this.#hasOwnHost,
       files: setup.files ?? [],
+      refusePrivateInput: setup.refusePrivateInput,
       takeoverWaitMs: request.takeoverWaitMs,
     });
     browser.takeover.on('change', () => this.emit('change'));
@@ -255,15 +258,30 @@ export class Attempt extends EventEmitter<{ change: []; browserEvents: [BrowserE
   }
 
   #startClock(): void {
-    this.#deadline = this.clock.now() + this.task.timeout_ms;
-    this.clock.after(this.task.timeout_ms, this.signal, () => {
+    const start = this.clock.now();
+    this.#deadline = start + this.task.timeout_ms;
+    if (this.task.timeout_from === 'first_request') {
+      watchFirstRequest(this, (t) => {
+        this.#deadline = Math.max(start, t) + this.task.timeout_ms;
+        this.emit('change');
+      });
+    }
+    this.#awaitDeadline();
+    this.emit('change');
+  }
+
+  #awaitDeadline(): void {
+    this.clock.after(this.timeLeftMs ?? 0, this.signal, async () => {
+      // The first request may have been sent, and not yet reported.
+      if (this.task.timeout_from) await this.flush().catch(() => {});
+      if (this.signal.aborted) return;
+      if (this.timeLeftMs) return this.#awaitDeadline();
       // A product that is waiting for a person has not itself run out of time.
       const state = this.takeover?.state;
       this.takeover?.giveUp();
       if (state === 'held') this.end('stopped', 'The time ran out while a person held the tab.');
       else this.end(state === 'waiting' || this.task.open_ended ? 'finished' : 'timeout');
     });
-    this.emit('change');
   }
 
   #onFalseStart({ exitCode, log, reply }: Performance): void {

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import type { BrowserKind, Keep } from '../../shared/evidence/attempt-events.ts';
 import type { Evidence } from '../../shared/evidence/evidence.ts';
-import type { Check, Label, Outcome } from '../../shared/evidence/verdict.ts';
+import type { Check, Label, Outcome, Verdict } from '../../shared/evidence/verdict.ts';
+import type { BlockRule } from '../../shared/tabs/fence.ts';
+import type { RunFile } from '../store/run-file.ts';
 import { Capability } from './capabilities.ts';
 import type { Clock } from './clock.ts';
 
@@ -10,6 +12,8 @@ export const Task = z.looseObject({
   id: z.string().min(1),
   needs: z.array(Capability),
   timeout_ms: z.number().positive(),
+  /** The limit counts from the first browser request, if one comes within it. By default, from the product's start. */
+  timeout_from: z.literal('first_request').optional(),
   /** Tasks with the same lane never run at once, and stay in one shard. */
   lane: z.string().optional(),
   /** It can't be done without a person, so an unanswered takeover is `stopped`. */
@@ -35,6 +39,8 @@ export interface Suite<T extends Task = Task> {
    * the run itself judges the other endings, and fails a pass that came too late.
    */
   score(task: T, evidence: Evidence): Judgement;
+  /** Pure: the files of the run's `exports` folder, by name. They are derived again with the summary. */
+  exports?(run: RunFile, attempts: (Verdict & { dir: string })[]): Record<string, string>;
 }
 
 export interface PlanRequest {
@@ -62,6 +68,8 @@ export interface Plan<T extends Task> {
 
 /** What a suite can use while it sets an attempt up, and until the attempt ends. */
 export interface Stage {
+  /** Where the run was started, which in a running daemon is not the process's own folder. */
+  cwd: string;
   clock: Clock;
   /** Aborts when the attempt ends. */
   signal: AbortSignal;
@@ -84,8 +92,9 @@ export interface Setup {
   origins?: string[];
   /** Where single sign-on may pass through. The product gets no cookies or bodies from these. */
   loginOrigins?: string[];
-  /** Requests that are never sent. `url` is a pattern, as in a task file. */
-  block?: { method?: string; url: string }[];
+  block?: BlockRule[];
+  /** The product may not type into card, password and one-time-code fields. */
+  refusePrivateInput?: boolean;
   /** The absolute paths of the files that the product may upload. */
   files?: string[];
   keep?: Keep;

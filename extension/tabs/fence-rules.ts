@@ -26,12 +26,12 @@ export function fenceRules(attempts: FencedAttempt[], knownTabIds: number[]): Ru
   const rules = attempts.flatMap(({ settings, tabIds, heldTabIds }) => {
     const { fence, driven, owned } = settings;
     const scopes = [...fence.origins, ...fence.login];
-    const blocks = fence.block.map(({ method, url }): Condition => {
-      const requestMethods = method ? [method.toLowerCase()] : undefined;
+    const blocks = fence.block.map((block): Condition => {
+      const requestMethods = block.method ? [block.method.toLowerCase()] : undefined;
       return {
-        ...EVERY_TYPE,
-        regexFilter: urlPatternSource(url),
-        isUrlFilterCaseSensitive: true,
+        ...('url' in block || !block.pages_only ? EVERY_TYPE : TOP_FRAME),
+        regexFilter: 'url' in block ? urlPatternSource(block.url) : block.expression,
+        isUrlFilterCaseSensitive: 'url' in block,
         requestMethods,
       };
     });

@@ -135,7 +135,7 @@ export const RefusalEvent = z.object({
   type: z.literal('refusal'),
   at,
   tab: tab.optional(),
-  rule: z.enum(['guard', 'origin', 'blocked', 'takeover', 'unsupported']),
+  rule: z.enum(['guard', 'origin', 'blocked', 'field', 'takeover', 'unsupported']),
   /** The CDP method, or the request as `METHOD url`. */
   what: z.string(),
   reason: z.string(),

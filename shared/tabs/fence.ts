@@ -10,11 +10,25 @@ export const Scope = z.object({
 });
 export type Scope = z.infer<typeof Scope>;
 
+/** Requests that are never sent: by a task file's pattern, or by a suite's own expression. */
+export const BlockRule = z.union([
+  z.object({ method: z.string().optional(), url: z.string() }),
+  z.object({
+    method: z.string().optional(),
+    /** Case is ignored. The browser reads it as RE2, and refuses a long one. */
+    expression: z.string(),
+    /** It stops a tab from loading such a page, and lets a page's own requests through. */
+    pages_only: z.boolean().optional(),
+    reason: z.string(),
+  }),
+]);
+export type BlockRule = z.infer<typeof BlockRule>;
+
 /** Where an attempt's tabs may go, and what they may never send. */
 export const Fence = z.object({
   origins: z.array(Scope),
   login: z.array(Scope),
-  block: z.array(z.object({ method: z.string().optional(), url: z.string() })),
+  block: z.array(BlockRule),
   /** The daemon's port on this machine, which serves the operator's pages. */
   operator_port: z.int(),
 });
@@ -62,14 +76,14 @@ export function findBreach(
   ) {
     return { rule: 'guard', reason: "The operator's pages are closed to the product." };
   }
-  const blocked = fence.block.find(
-    (rule) =>
-      (!rule.method || rule.method.toUpperCase() === method.toUpperCase()) && matchesUrl(rule.url, url),
-  );
+  const blocked = fence.block.find((rule) => isBlockedBy(rule, method, url, isTopNavigation));
   if (blocked)
     return {
       rule: 'blocked',
-      reason: `The task blocks ${blocked.url}. To allow it, take it out of "block".`,
+      reason:
+        'url' in blocked
+          ? `The task blocks ${blocked.url}. To allow it, take it out of "block".`
+          : blocked.reason,
     };
   if (!isTopNavigation || isBlank(url)) return undefined;
   if (!web) return { rule: 'guard', reason: 'Only http and https pages may be opened.' };
@@ -78,6 +92,12 @@ export function findBreach(
     rule: 'origin',
     reason: `It is outside the task's sites. To allow it, add ${web.origin} to "origins".`,
   };
+}
+
+export function isBlockedBy(rule: BlockRule, method: string, url: string, isTopNavigation: boolean): boolean {
+  if (rule.method && rule.method.toUpperCase() !== method.toUpperCase()) return false;
+  if ('url' in rule) return matchesUrl(rule.url, url);
+  return (isTopNavigation || !rule.pages_only) && new RegExp(rule.expression, 'i').test(url);
 }
 
 /** A page that belongs to no site. */

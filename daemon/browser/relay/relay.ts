@@ -13,6 +13,7 @@ import { catchUp, restore } from './catch-up.ts';
 import { type Call, Client } from './client.ts';
 import { COOKIE_COMMANDS } from './cookies.ts';
 import { Guard } from './guard.ts';
+import { PrivateFields } from './private-fields.ts';
 import { Refusal } from './refusal.ts';
 import { Session } from './session.ts';
 import type { Target } from './target.ts';
@@ -24,6 +25,7 @@ export interface RelayOptions {
   fence: Fence;
   /** The files that the product may upload. */
   files: string[];
+  refusePrivateInput?: boolean;
   record(event: Undated): void;
 }
 
@@ -41,6 +43,7 @@ export class Relay extends EventEmitter<{ touched: []; tabEvent: [target: Target
   currentTab: Target | undefined;
   readonly #options: RelayOptions;
   readonly #traffic: Traffic;
+  readonly #privateFields: PrivateFields | undefined;
   readonly #windows: string[] = [];
   #bound: { tabs: Tabs; browser: BrowserInfo } | undefined;
   #ready: Deferred<void> = deferred();
@@ -50,6 +53,7 @@ export class Relay extends EventEmitter<{ touched: []; tabEvent: [target: Target
     super();
     this.#options = options;
     this.#traffic = new Traffic(options.fence);
+    this.#privateFields = options.refusePrivateInput ? new PrivateFields() : undefined;
     this.guard = new Guard(options.fence, options.files, this.#traffic);
   }
 
@@ -214,6 +218,7 @@ export class Relay extends EventEmitter<{ touched: []; tabEvent: [target: Target
       await sleep(50);
       this.guard.check(target, method, params);
     }
+    await this.#privateFields?.check(target, method, params);
     this.#witness(target, method, params);
     const result = await session.run(method, params);
     if (method === 'Page.createIsolatedWorld') target.productWorlds.add(Number(result.executionContextId));

@@ -33,8 +33,8 @@ export const suite: Suite<CustomTask> = {
     return { tasks: tasks.map((task) => planTask(task, request)), notes: warnings };
   },
 
-  async setUp(task) {
-    const files = task.files?.map((file) => resolve(file));
+  async setUp(task, { cwd }) {
+    const files = task.files?.map((file) => resolve(cwd, file));
     return {
       prompt: files?.length
         ? `${task.prompt}\n\nFiles that you may upload:\n${files.join('\n')}`
