@@ -1,7 +1,16 @@
-import { listOf, Text } from './fields.ts';
+import { z } from 'zod';
+import { messageOf } from '../../shared/message-of.ts';
+import { parseScope } from '../run/make-fence.ts';
+import { listOf } from './fields.ts';
 import { requestPattern } from './request-pattern.ts';
 
-const Origin = Text;
+const Origin = z.string().superRefine((text, context) => {
+  try {
+    parseScope(text);
+  } catch (error) {
+    context.addIssue(messageOf(error));
+  }
+});
 
 /** The fields with which a task says where the product may go, and what it may not send. */
 export const GUARD_FIELDS = {

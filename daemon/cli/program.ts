@@ -9,6 +9,7 @@ import { addRunCommand } from './run.ts';
 import { addScoreCommand } from './score.ts';
 import { addSelfcheckCommand } from './selfcheck.ts';
 import { addServeCommand } from './serve.ts';
+import { addValidateCommand } from './validate.ts';
 import { addWebarenaCommand } from './webarena.ts';
 import { addWebfetchCommand } from './webfetch.ts';
 
@@ -24,6 +25,7 @@ export function createProgram(): Command {
   addRecordCommand(program);
   addServeCommand(program);
   addDoctorCommand(program);
+  addValidateCommand(program);
   addReportCommand(program);
   addMergeCommand(program);
   addWebarenaCommand(program);

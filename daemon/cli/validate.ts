@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+import { addBrowserFlags, type BrowserOptions } from './browser-flags.ts';
+
+export function addValidateCommand(program: Command): void {
+  const command = program
+    .command('validate')
+    .description('Check task files and product descriptions, and warn of tasks that are too easy to pass.')
+    .argument('<file...>', 'task files, product descriptions, or folders of them')
+    .option('--idle', 'also open each start URL in a browser, do nothing more, and warn if that passes');
+  addBrowserFlags(command).action(validate);
+}
+
+async function validate(paths: string[], options: BrowserOptions & { idle?: boolean }): Promise<void> {
+  const { InputError } = await import('../errors.ts');
+  const { validatePath } = await import('../suites/custom/validate.ts');
+  const { printable } = await import('../terminal/printable.ts');
+
+  const problems: string[] = [];
+  for (const path of paths) {
+    const { sound, warnings, errors, hasTasks } = validatePath(path);
+    if (options.idle && hasTasks && errors.length === 0) {
+      const { tryIdle } = await import('../suites/custom/idle.ts');
+      warnings.push(...(await tryIdle(path, options)));
+    }
+    for (const line of sound) console.log(printable(line));
+    for (const warning of warnings) console.error(printable(`Warning: ${warning}`));
+    problems.push(...errors);
+  }
+  if (problems.length > 0) throw new InputError(problems.join('\n'));
+}

@@ -1,0 +1,60 @@
+import { statSync } from 'node:fs';
+import { InputError } from '../../errors.ts';
+import { readDocument } from '../../input/document.ts';
+import { findProgram, readProduct } from '../../run/read-product.ts';
+import { documentsIn, looksLikeTasks, readTasks } from './read-tasks.ts';
+
+export interface Validation {
+  /** A line for each file that can be used. */
+  sound: string[];
+  warnings: string[];
+  errors: string[];
+  hasTasks: boolean;
+}
+
+/** Checks a task file, a product description or a folder of them. One broken file hides no other. */
+export function validatePath(path: string): Validation {
+  const result: Validation = { sound: [], warnings: [], errors: [], hasTasks: false };
+  const collecting = (check: () => unknown): void => {
+    try {
+      check();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      result.errors.push(error.message);
+    }
+  };
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  for (const file of isFolder ? documentsIn(path) : [path])
+    collecting(() => validateFile(file, isFolder, result));
+  if (isFolder && result.errors.length === 0) {
+    // Only the whole folder shows an id that two files share.
+    if (result.hasTasks) collecting(() => readTasks(path));
+    else if (result.sound.length === 0)
+      result.errors.push(`${path}: holds no task file or product description`);
+  }
+  return result;
+}
+
+function validateFile(file: string, isInFolder: boolean, result: Validation): void {
+  const data = readDocument(file);
+  const isProduct =
+    !looksLikeTasks(data) && ['command', 'kind', 'capabilities'].some((key) => key in Object(data));
+  if (isProduct) {
+    const described = readProduct(file, process.cwd());
+    const { id, kind, secrets } = described.product;
+    if (kind === 'command') findProgram(described, process.env);
+    const unset = secrets?.filter((name) => !process.env[name]).length;
+    if (unset)
+      result.warnings.push(
+        `${file}: secrets: ${unset} of these variables are not set here, and a run needs them all`,
+      );
+    result.sound.push(`${file}: the product "${id}" is valid`);
+  } else if (isInFolder && !looksLikeTasks(data)) {
+    result.warnings.push(`${file}: left out, because it holds no task or product`);
+  } else {
+    const { tasks, warnings } = readTasks(file);
+    result.hasTasks = true;
+    result.warnings.push(...warnings);
+    result.sound.push(`${file}: ${tasks.length === 1 ? '1 task is' : `${tasks.length} tasks are`} valid`);
+  }
+}
