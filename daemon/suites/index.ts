@@ -15,6 +15,16 @@ export const TASK_FILE_SUITE = 'custom';
 export const SUITES: Record<string, SuiteEntry> = {
   tab: { flags: [], isInternal: true, load: () => import('./tab/suite.ts') },
   custom: { flags: [], load: () => import('./custom/suite.ts') },
+  consumer: {
+    flags: [
+      ['--manifest <file>', 'consumer: the tasks, such as dataset-v10.json'],
+      ['--prompts <file>', 'consumer: a prompt for each task, as CSV, JSON or JSON Lines'],
+      ['--any-site', "consumer: let tabs leave the task's site"],
+      ['--allow-paired', 'consumer: run in a paired profile, with its logins and saved cards'],
+      ['--time-limit <time>', 'consumer: another limit than 8m, which makes the run a rehearsal'],
+    ],
+    load: () => import('./consumer/suite.ts'),
+  },
   skills: {
     flags: [['--hold <time>', 'skills: shorten the 45-minute hold, which makes the run a rehearsal']],
     load: () => import('./skills/index.ts'),

@@ -1,0 +1,31 @@
+import { keepFor } from '../../checks/keep.ts';
+import type { Suite } from '../../run/suite.ts';
+import { exportsOf } from './exports.ts';
+import { laneOf } from './lane.ts';
+import { OFF_LIMITS } from './off-limits.ts';
+import { plan } from './plan.ts';
+import { score } from './score.ts';
+import { ConsumerTask } from './task.ts';
+
+export const suite: Suite<ConsumerTask> = {
+  scorerVersion: '1',
+  task: ConsumerTask,
+  plan: async (request) => plan(request),
+  setUp: async (task) => ({
+    prompt: task.prompt ?? '',
+    startUrl: task.url,
+    origins: originsOf(task),
+    loginOrigins: task.login_origins,
+    block: [...OFF_LIMITS, ...(task.block ?? [])],
+    refusePrivateInput: true,
+    keep: keepFor(task.checks ?? []),
+  }),
+  score,
+  exports: exportsOf,
+};
+
+/** The start URL's site, the manifest's domain and whatever the operator adds. */
+function originsOf({ url, domain, origins = [] }: ConsumerTask): string[] {
+  const sites = [...new Set([url, domain].map(laneOf))].filter((site) => /\.[a-z][\w-]*$/.test(site));
+  return [...sites.map((site) => `*.${site}`), ...origins];
+}
