@@ -65,6 +65,16 @@ export function addWebarenaCommand(program: Command): void {
     );
 
   webarena
+    .command('export-logs')
+    .description("Write a run's attempts as the task folders that upstream's evaluator reads")
+    .argument('<run>', 'the folder of a `run webarena`')
+    .requiredOption('--output-dir <dir>', 'where to write them')
+    .option('--repeat <n>', "which of each task's attempts", wholeNumber, 1)
+    .action(async (run: string, options: { outputDir: string; repeat: number }) =>
+      (await import('../suites/webarena/commands/export-logs.ts')).exportLogs(run, options),
+    );
+
+  webarena
     .command('env')
     .description("The sites' containers are started by upstream's tool")
     .allowUnknownOption()

@@ -29,4 +29,15 @@ export const SUITES: Record<string, SuiteEntry> = {
     flags: [['--hold <time>', 'skills: shorten the 45-minute hold, which makes the run a rehearsal']],
     load: () => import('./skills/index.ts'),
   },
+  webarena: {
+    flags: [
+      ['--config <file>', "webarena: upstream's configuration, with your sites' URLs and logins"],
+      ['--dataset <file>', 'webarena: a copy of the dataset, so that nothing is downloaded'],
+      ['--subset <name>', 'webarena: only the tasks of this subset'],
+      ['--sites <a,b>', 'webarena: only the tasks on exactly these sites'],
+      ['--task-type <type>', 'webarena: only retrieve, mutate or navigate tasks'],
+      ['--strict', "webarena: mend the reference evaluator's known faults"],
+    ],
+    load: () => import('./webarena/suite.ts'),
+  },
 };

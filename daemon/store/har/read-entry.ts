@@ -17,6 +17,8 @@ export interface HarEntry {
   _resourceType?: string | null;
   /** Playwright's id of the frame that asked. */
   _frameref?: string;
+  /** Our own logs say who asked: `top_frame`, `frame`, `worker`... */
+  _from?: string;
 }
 
 export interface HarPair {

@@ -17,11 +17,11 @@ export async function loadTrace(path: string, task: WebArenaTask): Promise<HarEn
   let count = 0;
   const keep = (entry: HarEntry): void => {
     count += 1;
-    const { request, response, pageref, _resourceType, _frameref } = entry;
+    const { request, response, pageref, _resourceType, _frameref, _from } = entry;
     if (kept.length >= most || (typeof request?.url === 'string' && isAsset(request.url))) return;
     const content = keepsContent && isReadable(response?.content?.mimeType) ? response?.content : undefined;
     const { status, cookies } = response ?? {};
-    kept.push({ request, response: { status, cookies, content }, pageref, _resourceType, _frameref });
+    kept.push({ request, response: { status, cookies, content }, pageref, _resourceType, _frameref, _from });
   };
 
   let whyNoHar: unknown;

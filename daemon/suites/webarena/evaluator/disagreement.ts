@@ -10,8 +10,12 @@ export interface Disagreement {
   rules: Partial<Record<Rule, string>>;
 }
 
+export interface BothWays extends Evaluation {
+  disagreement?: Disagreement;
+}
+
 /** The reference's verdict, and the rules by which strict mode overturns it, if it does. */
-export function evaluateBothWays(log: Log): Evaluation & { disagreement?: Disagreement } {
+export function evaluateBothWays(log: Log): BothWays {
   const consulted = new ConsultedRules(REFERENCE);
   const evaluation = evaluate(log, consulted);
   if (consulted.asked.size === 0) return evaluation;

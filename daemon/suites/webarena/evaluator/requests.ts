@@ -91,6 +91,7 @@ function isMadeByPage(request: Request): boolean {
   if (has('sec-purpose') || has('x-sec-purpose')) return true;
   // Turbo and Turbolinks open whole pages by XHR.
   if ((has('turbolinks-referrer') || has('x-turbo-request-id')) && !has('turbo-frame')) return false;
+  if (request.entry._from === 'frame') return true;
   const dest = request.header('sec-fetch-dest')?.toLowerCase();
   if (dest !== undefined) return dest !== 'document';
   return (

@@ -8,7 +8,9 @@ import { faultsOf } from '../../../../daemon/suites/webarena/evaluator/broken-ta
 import { evaluateBothWays } from '../../../../daemon/suites/webarena/evaluator/disagreement.ts';
 import { evaluate, unjudged } from '../../../../daemon/suites/webarena/evaluator/evaluate.ts';
 import { REFERENCE } from '../../../../daemon/suites/webarena/evaluator/rules.ts';
+import { keepFor } from '../../../../daemon/suites/webarena/run/keep.ts';
 import { loadTrace } from '../../../../daemon/suites/webarena/trace.ts';
+import { Redactor } from '../../../../shared/recorder/redaction/redactor.ts';
 import { corpus } from '../../../support/corpora.ts';
 import { scratchDir } from '../../../support/scratch.ts';
 
@@ -71,6 +73,30 @@ describe.skipIf(absent)("the reference's cases", () => {
       ({ strict, log }) => strict.strict_status !== 'success' || faultsOf(log.task).length === 0,
     );
     expect(unwanted.map(({ id }) => id)).toEqual([]);
+  });
+
+  it('keep their verdicts through redaction', () => {
+    const redacted = ({ log }) => {
+      const redactor = new Redactor({ key: '00'.repeat(32), secrets: [], keep: keepFor(log.task) });
+      const requests = structuredClone(log.requests);
+      for (const { request, response } of requests) {
+        request.url = redactor.url(request.url);
+        request.headers = request.headers.map((header) => redactor.header(header));
+        if (request.postData?.text) request.postData.text = redactor.body(request.postData.text, 'sent');
+        if (response.content?.text) response.content.text = redactor.body(response.content.text, 'received');
+        for (const cookie of response.cookies) {
+          const { value } = redactor.header({ name: 'Set-Cookie', value: `${cookie.name}=${cookie.value}` });
+          cookie.value = value.slice(cookie.name.length + 1);
+        }
+      }
+      return evaluate({ ...log, requests }, REFERENCE).result.status;
+    };
+    const withTraffic = cases.filter(
+      ({ kind, log }) => /^(canonical|net\.)/.test(kind) && log.task.eval.length > 1,
+    );
+    expect(withTraffic.length).toBeGreaterThan(1500);
+    const changed = withTraffic.filter((one) => redacted(one) !== one.result.status);
+    expect(changed.map(({ id, kind, task_id }) => [id, kind, task_id].join())).toEqual([]);
   });
 
   it('show the broken tasks, and no others, by their definitions', () => {
