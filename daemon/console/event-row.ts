@@ -59,8 +59,10 @@ function describe(event: Event): string {
       return "The product's log";
     case 'output':
       return `The product left ${event.name}`;
-    case 'site':
-      return `${event.what.replaceAll('_', ' ')}${and(siteFacts(event.data))}`;
+    case 'site': {
+      const facts = siteFacts(event.data);
+      return `${event.what.replaceAll('_', ' ')}${facts && ` (${facts})`}`;
+    }
     case 'action':
       return event.what;
     case 'supplied':
@@ -76,7 +78,7 @@ function describe(event: Event): string {
     case 'tab':
       return `A tab was ${event.change}${event.by ? ` by ${event.by === 'tabwitness' ? 'Tabwitness' : `the ${event.by}`}` : ''}`;
     case 'navigation':
-      return event.failed ? `Could not load ${event.url}` : event.url;
+      return event.failed ? `${event.url}, which did not load` : event.url;
     case 'request':
       return event.url;
     case 'message': {
@@ -101,6 +103,6 @@ function siteFacts(data: EventOf<'site'>['data']): string {
   if (data === null || typeof data !== 'object') return String(data ?? '');
   return Object.entries(data)
     .filter(([key, value]) => typeof value !== 'object' && !/^(method|path|.*_id)$/.test(key))
-    .map(([key, value]) => `${key.replaceAll('_', ' ')} ${value}`)
+    .map(([key, value]) => `${key.replaceAll('_', ' ')}: ${value}`)
     .join(', ');
 }

@@ -51,6 +51,7 @@ export class ShownRun {
       key: runKey(this.dir),
       dir: this.dir,
       product: name,
+      scripted: product.scripted,
       suite,
       created,
       rehearsal,

@@ -16,6 +16,8 @@ export interface RunHead {
   suite: string;
   created: string;
   rehearsal: boolean;
+  /** The product is a script with no language model. */
+  scripted: boolean;
   settings: RunFile['settings'];
   running: boolean;
 }

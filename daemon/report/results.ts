@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { Verdict } from '../../shared/evidence/verdict.ts';
 import { InputError } from '../errors.ts';
 import { loadSuite, savedVerdict, scoreAttempt } from '../run/score.ts';
@@ -40,12 +41,15 @@ export async function checkedResults(runDir: string): Promise<Results> {
   const run = RunFolder.open(runDir);
   const suite = await loadSuite(run.file.suite);
   const outdated: string[] = [];
-  const attempts = run.attempts().map((entry) => {
+  const attempts: AttemptResult[] = [];
+  for (const entry of run.attempts()) {
+    // In the console, attempts that are under way share this process.
+    await setImmediate();
     const { verdict } = scoreAttempt(run, suite, entry);
     const saved = readJsonIfSound(join(runDir, entry.dir, VERDICT_FILE), Verdict);
     if (saved && saved.outcome !== verdict.outcome) outdated.push(entry.dir);
-    return resultOf(run, entry, verdict);
-  });
+    attempts.push(resultOf(run, entry, verdict));
+  }
   return { file: run.file, attempts, outdated };
 }
 

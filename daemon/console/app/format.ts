@@ -13,9 +13,9 @@ export function formatSize(bytes: number): string {
   return bytes < 1e6 ? `${(bytes / 1000).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-/** A URL without its origin, unless that is all it has. Other text is left as it is. */
+/** A URL without its origin. Other text is left as it is. */
 export function pathOf(url: string): string {
-  return url.replace(/^(https?|wss?):\/\/[^/?#\s]+(?=\/.)/, '');
+  return url.replace(/^(https?|wss?):\/\/[^/?#\s]+(?=\/)/, '');
 }
 
 export function hostOf(url: string): string {

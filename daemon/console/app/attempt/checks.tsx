@@ -36,22 +36,25 @@ export function Checks({ checks, events, selected }: Props): JSX.Element | null 
           const decided = seqs.flatMap((seq) => events.get(seq) ?? []);
           return (
             <li key={id} class={tone}>
-              <code>{id}</code> <span class="unseen">{word}</span>
-              <p>{detail}</p>
-              {decided.slice(0, MOST_LINKS).map((event) => (
-                <Link
-                  key={event.seq}
-                  class="chip"
-                  href={eventHref(event.seq)}
-                  title={event.text}
-                  current={event.seq === selected}
-                >
-                  <EventLine event={event} />
-                </Link>
-              ))}
-              {decided.length > MOST_LINKS && (
-                <span class="small">and {decided.length - MOST_LINKS} more, marked below</span>
-              )}
+              <p>
+                <code>{id}</code> <span class="unseen">{word}:</span> {detail}
+              </p>
+              <div class="chips">
+                {decided.slice(0, MOST_LINKS).map((event) => (
+                  <Link
+                    key={event.seq}
+                    class="chip"
+                    href={eventHref(event.seq)}
+                    title={event.text}
+                    current={event.seq === selected}
+                  >
+                    <EventLine event={event} />
+                  </Link>
+                ))}
+                {decided.length > MOST_LINKS && (
+                  <span class="small">and {decided.length - MOST_LINKS} more, marked below</span>
+                )}
+              </div>
             </li>
           );
         })}

@@ -24,6 +24,7 @@ const ICONS: Partial<Record<EventRow['type'], IconName>> = {
 };
 
 const PREFIXES: Partial<Record<EventRow['type'], string>> = {
+  navigation: 'Went to',
   site: 'Site',
   action: 'Product',
   refusal: 'Refused',

@@ -42,8 +42,8 @@ function RecordedPage({ path, as, event, around, frame, marks }: Props & { frame
         </div>
       );
     }
-    if (as === 'dom') return page && <Snapshot path={framePath} page={page} />;
-    if (!frame.has_screenshot) return <p class="empty">No screenshot: {page?.screenshot.missing}.</p>;
+    if (as === 'dom' || !frame.has_screenshot) return page && <Snapshot path={framePath} page={page} />;
+
     return (
       <div class="stage">
         <img src={`${API}${framePath}/screenshot`} alt={`Screenshot of ${frame.title}`} />
@@ -76,6 +76,9 @@ function RecordedPage({ path, as, event, around, frame, marks }: Props & { frame
           </span>
         )}
       </div>
+      {as === 'screen' && page?.screenshot.missing && (
+        <p class="address small">No screenshot ({page.screenshot.missing}), so this is the DOM.</p>
+      )}
       {gap && <p class="notice unknown">{gap.text}</p>}
       <Loaded data={data}>{content}</Loaded>
     </>

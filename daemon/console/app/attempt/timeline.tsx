@@ -122,7 +122,7 @@ function Filmstrip({
           {one.has_screenshot ? (
             <img src={`${events}/${one.seq}/screenshot`} alt="" loading="lazy" />
           ) : (
-            <span class="blank">no screenshot</span>
+            <span class="blank">DOM only</span>
           )}
           <span class="caption">
             <time>{formatClock(one.t)}</time> {one.title}

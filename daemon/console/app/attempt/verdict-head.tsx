@@ -17,6 +17,7 @@ export function VerdictHead({
   const { task_id, repeat, browser, capture, duration_ms, scorer } = verdict;
   useTitle(`${task_id} · ${run.product}`);
   const facts = [
+    run.scripted && 'a script with no language model',
     run.settings.repeat > 1 && `repeat ${repeat} of ${run.settings.repeat}`,
     duration_ms !== undefined && `took ${formatDuration(duration_ms)}`,
     browser && `browser: ${browser.kind}${browser.version ? `, ${browser.version}` : ''}`,

@@ -3,6 +3,7 @@ import { OUTCOMES } from '../../../../shared/evidence/outcomes.ts';
 import type { Label, Outcome } from '../../../../shared/evidence/verdict.ts';
 import { LABEL_NAMES, listOutcomes, OUTCOME_MEANINGS } from '../../../report/wording.ts';
 import type { Counts } from '../../../store/summary.ts';
+import type { RunHead } from '../../views.ts';
 
 export function OutcomePill({ outcome }: { outcome: Outcome | 'running' }): JSX.Element {
   return (
@@ -30,6 +31,21 @@ export function Labels({ labels }: { labels: readonly Label[] }): JSX.Element {
           {LABEL_NAMES[label]}
         </span>
       ))}
+    </>
+  );
+}
+
+/** What sets a whole run apart. */
+export function RunLabels({ run }: { run: RunHead }): JSX.Element {
+  return (
+    <>
+      {run.running && <OutcomePill outcome="running" />}
+      {run.rehearsal && <span class="label">rehearsal</span>}
+      {run.scripted && (
+        <span class="label" title="A script with no language model">
+          scripted
+        </span>
+      )}
     </>
   );
 }

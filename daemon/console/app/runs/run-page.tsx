@@ -16,9 +16,9 @@ import { useAction, useData } from '../data.ts';
 import { formatDate } from '../format.ts';
 import { Link, useAddress, useTitle, withQuery } from '../navigation.tsx';
 import { Loaded, Problem } from '../parts/loaded.tsx';
-import { Labels, OutcomeBar, OutcomePill } from '../parts/outcome.tsx';
+import { OutcomeBar, RunLabels } from '../parts/outcome.tsx';
 import { SearchBox } from '../parts/search-box.tsx';
-import { TaskTable } from './task-table.tsx';
+import { stateOf, TaskTable } from './task-table.tsx';
 
 export function RunPage({ run }: { run: string }): JSX.Element {
   const data = useData<RunView>(`/runs/${run}`, (view) => view.run.running);
@@ -43,9 +43,7 @@ function Run({ run, notes, fault, figures, attempts }: RunView): JSX.Element {
       </nav>
       <div class="heading">
         <h1>
-          {run.product} <span class="soft">on</span> {run.suite}{' '}
-          {run.running && <OutcomePill outcome="running" />}
-          <Labels labels={run.rehearsal ? ['rehearsal'] : []} />
+          {run.product} <span class="soft">on</span> {run.suite} <RunLabels run={run} />
         </h1>
         {unreviewed > 0 && (
           <Link class="button primary" href={`/runs/${run.key}/review`}>
@@ -85,14 +83,14 @@ function Run({ run, notes, fault, figures, attempts }: RunView): JSX.Element {
         <Link href={withQuery({ outcome: undefined, page: undefined })} current={!filter}>
           all <b>{counts.planned}</b>
         </Link>
-        {OUTCOMES.map((outcome) => (
+        {[...(run.running ? ['running'] : []), ...OUTCOMES].map((outcome) => (
           <Link
             key={outcome}
             class={outcome}
             href={withQuery({ outcome, page: undefined })}
             current={filter === outcome}
           >
-            {outcome} <b>{counts[outcome]}</b>
+            {outcome} <b>{attempts.filter((attempt) => stateOf(attempt) === outcome).length}</b>
           </Link>
         ))}
         <SearchBox label="Find a task or reason" />

@@ -6,7 +6,7 @@ import { useAction, useData } from '../data.ts';
 import { formatDate } from '../format.ts';
 import { Link, navigate, useTitle } from '../navigation.tsx';
 import { Loaded, Problem } from '../parts/loaded.tsx';
-import { Labels, OutcomeBar, OutcomePill } from '../parts/outcome.tsx';
+import { OutcomeBar, RunLabels } from '../parts/outcome.tsx';
 
 export function RunsPage(): JSX.Element {
   useTitle('Runs');
@@ -58,7 +58,7 @@ function RunItem(props: {
   isChosen: boolean;
   toggle(key: string): void;
 }): JSX.Element {
-  const { key, product, suite, created, rehearsal, settings, running, active, helped, tally } = props.run;
+  const { key, product, suite, created, settings, running, active, helped, tally } = props.run;
   const { counts } = tally;
   const ended = counts.planned - counts.unstarted;
   return (
@@ -72,9 +72,7 @@ function RunItem(props: {
       />
       <Link href={`/runs/${key}`}>
         <div>
-          <strong>{product}</strong> <span class="soft">on</span> {suite}{' '}
-          {running && <OutcomePill outcome="running" />}
-          <Labels labels={rehearsal ? ['rehearsal'] : []} />
+          <strong>{product}</strong> <span class="soft">on</span> {suite} <RunLabels run={props.run} />
           {helped > 0 && <span class="label">{helped} helped</span>}
           <div class="small">
             {formatDate(created)} · browser: {settings.browser}
@@ -83,13 +81,18 @@ function RunItem(props: {
         </div>
         <div>
           <OutcomeBar counts={counts} />
-          <div class="small">{listOutcomes(counts)}</div>
+          <div class="small">
+            {[
+              listOutcomes({ ...counts, unstarted: counts.unstarted - active }),
+              active > 0 && `${active} running`,
+            ]
+              .filter(Boolean)
+              .join(', ')}
+          </div>
         </div>
         <div class="figure">
           <strong>{running ? `${ended} of ${counts.planned}` : formatPercent(tally.pass_rate)}</strong>
-          <div class="small">
-            {running ? `ended, ${active} running` : `${passedOfPlanned(counts)} passed`}
-          </div>
+          <div class="small">{running ? 'have ended' : `${passedOfPlanned(counts)} passed`}</div>
         </div>
       </Link>
     </li>

@@ -8,6 +8,10 @@ import { useSearch } from '../parts/search-box.tsx';
 
 const TASKS_PER_PAGE = 100;
 
+export function stateOf({ running, outcome }: AttemptRow): string {
+  return running ? 'running' : outcome;
+}
+
 /** Tasks by repeats. A filter keeps the tasks with a matching attempt, and dims their other attempts. */
 export function TaskTable(props: {
   run: string;
@@ -15,8 +19,9 @@ export function TaskTable(props: {
   outcome: string | undefined;
 }): JSX.Element {
   const search = useSearch();
-  const matches = ({ outcome, task_id, reason }: AttemptRow): boolean =>
-    outcome === (props.outcome ?? outcome) && `${task_id} ${reason}`.toLowerCase().includes(search);
+  const matches = (attempt: AttemptRow): boolean =>
+    (!props.outcome || stateOf(attempt) === props.outcome) &&
+    `${attempt.task_id} ${attempt.reason}`.toLowerCase().includes(search);
   const tasks = [...byTask(props.attempts).values()].filter((repeats) => repeats.some(matches));
   const pages = Math.ceil(tasks.length / TASKS_PER_PAGE);
   const page = Math.max(1, Math.min(Number(useAddress().searchParams.get('page')) || 1, pages));
@@ -39,7 +44,7 @@ export function TaskTable(props: {
         </Link>
         <span class="repeats">
           {repeats.map((one) => {
-            const state = one.running ? 'running' : one.outcome;
+            const state = stateOf(one);
             return (
               <Link
                 key={one.name}
