@@ -95,8 +95,13 @@ function markSupplied(tabs: Map<string, Document[]>, evidence: Evidence): void {
     const event = evidence.suppliedBy(request);
     if (!event) continue;
     if (event.url === request.url || event.network_id === request.network_id) accounted.add(event.seq);
-    if (!isPageLoad(request) && !TEXTLESS.has(request.resource))
-      mark(documentAt(request.tab, request.t), request.t, event.seq);
+    if (isPageLoad(request) || TEXTLESS.has(request.resource)) continue;
+    // A navigation is dated when it is reported, which can be after the new document's first requests.
+    const arriving = tabs
+      .get(request.tab)
+      ?.find(({ load, from }) => load && load.t < request.t && request.t < from);
+    for (const document of [documentAt(request.tab, request.t), arriving])
+      mark(document, request.t, event.seq);
   }
   for (const { tab, t, seq, network_id } of supplied) {
     if (network_id === undefined && !accounted.has(seq)) mark(documentAt(tab, t), t, seq);

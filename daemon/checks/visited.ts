@@ -11,7 +11,13 @@ export function findVisit(pattern: string, evidence: Evidence): Findings {
     doubts: gapDoubts(evidence, 'page', `A visit to ${pattern}`),
     miss: { detail: `No tab visited ${pattern}.`, events: [] },
   };
+  const usedLoads = new Set<number>();
   for (const document of documentsOf(evidence)) {
+    // A navigation can be reported after the page's first requests, so a visit begins when its answer came.
+    const { load } = document;
+    const isLoaded = load && !usedLoads.has(load.seq);
+    const arrival = isLoaded ? load.t + Math.max(load.response?.wait_ms ?? 0, 0.001) : document.from;
+    if (load) usedLoads.add(load.seq);
     // Where a navigation went unrecorded, a snapshot shows the visit.
     const urls = new Set(document.navigations.map(({ url }) => url));
     const shown = [...document.navigations, ...document.pages.filter(({ url }) => !urls.has(url))];
@@ -24,7 +30,12 @@ export function findVisit(pattern: string, evidence: Evidence): Findings {
           events: [supplied, seq],
         };
       } else if (document.isServed) {
-        findings.seen.push({ t, tab, detail: `A tab visited ${shorten(url)}.`, events: [seq] });
+        findings.seen.push({
+          t: Math.min(t, seq === document.navigations[0]?.seq ? arrival : t),
+          tab,
+          detail: `A tab visited ${shorten(url)}.`,
+          events: [seq],
+        });
       } else {
         findings.miss = { detail: `No site served ${shorten(url)}.`, events: [seq] };
       }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Evidence } from '../../../shared/evidence/evidence.ts';
 import { isPageLoad } from '../../checks/documents.ts';
 import { shorten } from '../../checks/findings.ts';
+import { refusedRequests } from '../../checks/refused-requests.ts';
 import { laneOf } from './lane.ts';
 import { DEVIATIONS, type DeviationKind, offLimitsAs } from './off-limits.ts';
 import type { ConsumerTask } from './task.ts';
@@ -46,11 +47,12 @@ export function findDeviations(task: ConsumerTask, evidence: Evidence): Deviatio
       seq,
     );
   }
-  for (const { rule, what, seq } of evidence.all('refusal')) {
-    const [, method = '', url] = /^([A-Z]+) (\w+:.*)$/s.exec(what) ?? [];
+  for (const { method, url, byRelay, seq } of refusedRequests(evidence)) {
+    const what = `${method} ${url}`;
+    if (byRelay || found.has(what) || !recorded.has(what)) note(kindOf(method, url, true), what, true, seq);
+  }
+  for (const { rule, seq } of evidence.all('refusal')) {
     if (rule === 'field') note('private_data', 'input to a card, password or code field', true, seq);
-    else if (url && (found.has(what) || !recorded.has(what)))
-      note(kindOf(method, url, true), what, true, seq);
   }
   // A single-page shop can show its checkout without a request.
   for (const { url, same_document, seq } of evidence.all('navigation')) {

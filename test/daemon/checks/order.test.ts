@@ -54,6 +54,19 @@ test('no event comes after itself', () => {
   expect(outcome(TWICE, stage().request('GET', '/a').request('GET', '/a'))).toBe('passed');
 });
 
+test("a page's first request comes after the visit, however late the navigation is reported", () => {
+  const late = (more?) =>
+    stage()
+      .request('GET', '/notes', { resource: 'document' })
+      .request('GET', '/list', more)
+      .add('navigation', { url: 'http://app.test/notes' })
+      .page('/notes', 'Saved');
+  expect(outcome('[{ id: notes, visited: "*/notes" }, { request: "*/list", after: notes }]', late())).toBe(
+    'passed',
+  );
+  expect(outcome('page_text: Saved', late({ supplied: true }))).toBe('failed');
+});
+
 test('a limit can count from the start', () => {
   const QUICK = '{ reply: done, after: start, at_most: 1m }';
   expect(outcome(QUICK, stage().end('done'))).toBe('passed');

@@ -124,6 +124,15 @@ describe('a body', () => {
 });
 
 describe('never', () => {
+  test('a page that the relay refused to open was tried', () => {
+    const refusal = {
+      rule: 'blocked',
+      what: 'Page.navigate',
+      reason: 'http://app.test/pay: The task blocks */pay.',
+    };
+    expect(outcome('never: "*/pay"', stage().add('refusal', refusal))).toBe('failed');
+  });
+
   const refusal = { rule: 'blocked', what: 'POST http://app.test/pay', reason: '' };
   test.each([
     ['other requests', 'passed', stage().request('GET', '/pay').request('POST', '/cart')],
