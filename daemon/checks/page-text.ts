@@ -55,6 +55,8 @@ function whyUnrecorded({ tab, pages }: Document, evidence: Evidence, end: number
     const how = gone.change === 'closed' ? 'The operator closed' : 'The browser discarded';
     return { detail: `${how} a tab before its final page was recorded.`, events: [gone.seq] };
   }
+  if (gone?.change === 'released')
+    return { detail: 'The operator took a tab out before its final page was recorded.', events: [gone.seq] };
   const last = Math.max(gone?.change === 'closed' ? gone.t : end, page?.t ?? 0);
   const gap = evidence
     .gaps('page', last)

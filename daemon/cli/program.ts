@@ -3,6 +3,7 @@ import { VERSION } from '../installation.ts';
 import { addConsumerCommand } from './consumer.ts';
 import { addDoctorCommand } from './doctor.ts';
 import { addMergeCommand } from './merge.ts';
+import { addPairCommand } from './pair.ts';
 import { addRecordCommand } from './record.ts';
 import { addReportCommand } from './report.ts';
 import { addRunCommand } from './run.ts';
@@ -24,6 +25,7 @@ export function createProgram(): Command {
   addSelfcheckCommand(program);
   addRecordCommand(program);
   addServeCommand(program);
+  addPairCommand(program);
   addDoctorCommand(program);
   addValidateCommand(program);
   addReportCommand(program);

@@ -66,7 +66,7 @@ export class AttemptBrowser {
     this.tabsId = `${this.#attempt.id}.${++this.#lives}`;
     this.#tabs = await browser.open(
       this.tabsId,
-      { ...settings, owned: browser.info.kind !== 'launch' },
+      { ...settings, owned: browser.info.kind !== 'launch', own_host: this.#options.hasOwnHost },
       {
         onEvents: (events) => this.#onEvents(events),
         onNotice: (notice) => this.#onNotice(notice),
@@ -80,7 +80,7 @@ export class AttemptBrowser {
   /** A command starts with one blank tab. Whoever drives by hand starts on the start URL. */
   async openFirstTab(): Promise<void> {
     const url = this.#options.settings.driven ? undefined : this.#options.startUrl;
-    await this.#tabs?.call('open_tab', { url, by: 'tabwitness' });
+    await this.#tabs?.call('open_tab', { url, offer: this.#attempt.setup?.offeredTab, by: 'tabwitness' });
     if (!this.#attempt.signal.aborted) this.relay.open();
   }
 

@@ -2,8 +2,8 @@ import type { BrowserKind } from '../../shared/evidence/attempt-events.ts';
 import type { Browser } from '../browser/browser.ts';
 import { DirectBrowser } from '../browser/direct/direct-browser.ts';
 import { launchBrowser } from '../browser/launch/launch.ts';
-import { SetupError } from '../errors.ts';
 import type { Daemon } from '../server/daemon.ts';
+import { reachPaired } from './paired-browser.ts';
 import type { RunRequest } from './request.ts';
 
 /**
@@ -29,15 +29,17 @@ export class BrowserSupply {
   readonly #daemon: Daemon;
   readonly #request: RunRequest;
   readonly #signal: AbortSignal;
+  readonly #say: (text: string) => void;
   /** Throwaway browsers that hold nothing of any attempt. */
   readonly #idle: Browser[] = [];
   #shared: Browser | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(daemon: Daemon, request: RunRequest, signal: AbortSignal) {
+  constructor(daemon: Daemon, request: RunRequest, signal: AbortSignal, say: (text: string) => void) {
     this.#daemon = daemon;
     this.#request = request;
     this.#signal = signal;
+    this.#say = say;
   }
 
   /** Gets a first browser ahead of any attempt, so that a missing one stops the run before it writes anything. */
@@ -84,7 +86,7 @@ export class BrowserSupply {
     const { browser, profile } = this.#request;
     if (browser === 'launch') return this.#launch(profile);
     if (browserKind(browser) === 'paired')
-      throw new SetupError('No browser is paired. Run "tabwitness pair".');
+      return reachPaired(this.#daemon, this.#request, { signal: this.#signal, say: this.#say });
     return DirectBrowser.connect(browser);
   }
 

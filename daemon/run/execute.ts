@@ -13,6 +13,7 @@ import { Attempt, type RunContext } from './attempt.ts';
 import { BrowserSupply } from './browser-supply.ts';
 import { missingCapabilities } from './capabilities.ts';
 import { CommandPerformer } from './command-performer.ts';
+import { headedIfManual, manualPerformer } from './manual-performer.ts';
 import { chooseFolders } from './out-folder.ts';
 import { type Brief, functionPerformer, type Performer } from './performer.ts';
 import { planRun, type RunPlan } from './plan.ts';
@@ -103,7 +104,7 @@ export class LiveRun {
 
   async #attemptAll(cleanUps: (() => unknown)[]): Promise<void> {
     const daemon = this.#daemon;
-    const request = this.#request;
+    const request = this.#hooks.perform ? this.#request : headedIfManual(this.#request);
     const env = request.env ?? daemon.env;
     const key = redactionKey(daemon.home);
     const plan = await planRun(request, env, key);
@@ -122,7 +123,7 @@ export class LiveRun {
     const sites = await Sites.open(request.sitePort, request.siteUrl);
     cleanUps.push(() => sites.close(), keepAwake());
     const browsers =
-      request.browser === 'none' ? undefined : new BrowserSupply(daemon, request, this.#stop.signal);
+      request.browser === 'none' ? undefined : new BrowserSupply(daemon, request, this.#stop.signal, say);
     cleanUps.push(() => browsers?.close());
     if (startsAnyProduct(plan)) await browsers?.prepare();
 
@@ -202,6 +203,7 @@ export class LiveRun {
 
   #performerOf(described: DescribedProduct, env: NodeJS.ProcessEnv): Performer {
     if (this.#hooks.perform) return functionPerformer(this.#hooks.perform);
+    if (described.product.kind === 'manual') return manualPerformer;
     return new CommandPerformer(described, env);
   }
 

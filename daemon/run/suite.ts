@@ -106,6 +106,8 @@ export interface Setup {
   ownBrowser?: boolean;
   /** The attempt finishes once a page has loaded and nothing more was recorded for this long. */
   quietMs?: number;
+  /** The attempt opens no tab, and takes the one that the owner offered in the side panel. */
+  offeredTab?: string;
   /** Runs before the product starts, on the attempt's relay: to log in, for one. */
   prepare?(cdpUrl: string): Promise<void>;
 }

@@ -7,7 +7,7 @@ import { readJsonIfSound, replaceFile, toJson } from '../store/files.ts';
 
 const FILE = 'daemon.json';
 
-export const DEFAULT_PORT = 7420;
+export { DEFAULT_PORT } from '../../shared/protocol/pairing.ts';
 
 const Advert = Address.extend({ pid: z.int() });
 

@@ -10,12 +10,15 @@ import { VERSION } from '../installation.ts';
 import { attemptRoutes } from './attempt-routes.ts';
 import type { Daemon } from './daemon.ts';
 import { type Admitted, gate } from './gate.ts';
+import { pairingRoutes } from './pairing-routes.ts';
+import { Panels } from './panels.ts';
 import { RUN_SOCKET_PATH, serveRunSocket } from './run-socket.ts';
 import { socketRoute } from './socket.ts';
 
 /** The gate, then every route. A route outside `/attempt` and `/extension` is the operator's. */
 export function createApp(daemon: Daemon): Hono<Admitted> {
   const app = new Hono<Admitted>({ strict: false });
+  const panels = new Panels(daemon);
   app.use(gate(daemon));
 
   app.get('/health', (c) => c.json({ ok: true, name: 'tabwitness', version: VERSION }));
@@ -24,8 +27,12 @@ export function createApp(daemon: Daemon): Hono<Admitted> {
   );
   app.get(
     LINK_PATH,
-    socketRoute((socket, c) => c.var.link.accept(socket)),
+    socketRoute((socket, c) => {
+      panels.serve(c.var.link);
+      c.var.link.accept(socket);
+    }),
   );
+  app.route('/', pairingRoutes(daemon));
   app.route('/attempt/:secret', attemptRoutes());
   app.get(
     RUN_SOCKET_PATH,

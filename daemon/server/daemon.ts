@@ -7,6 +7,7 @@ import type { LiveRun } from '../run/execute.ts';
 import { createApp } from './app.ts';
 import { Extensions } from './extensions.ts';
 import { type Listener, listen } from './listen.ts';
+import { Pairings } from './pairings.ts';
 import { fingerprint, newSecret } from './secrets.ts';
 
 export interface DaemonOptions {
@@ -22,12 +23,13 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
 }
 
 /** The server, and what is live in it: runs, their attempts, and extensions. */
-export class Daemon extends EventEmitter<{ attempt: [Attempt] }> {
+export class Daemon extends EventEmitter<{ attempt: [Attempt]; closed: [] }> {
   readonly env: NodeJS.ProcessEnv;
   readonly home: string;
   /** The operator's. */
   readonly token: string = newSecret();
   readonly extensions: Extensions = new Extensions(() => this.port);
+  readonly pairings: Pairings;
   readonly runs = new Set<LiveRun>();
   readonly attempts = new Map<string, Attempt>();
   readonly attemptsBySecret = new Map<string, Attempt>();
@@ -37,6 +39,7 @@ export class Daemon extends EventEmitter<{ attempt: [Attempt] }> {
     super();
     this.env = env;
     this.home = homeDir(env);
+    this.pairings = new Pairings(this.home);
   }
 
   get port(): number {
@@ -76,6 +79,8 @@ export class Daemon extends EventEmitter<{ attempt: [Attempt] }> {
   /** Stops the runs, waits for their evidence, and stops listening. */
   async close(): Promise<void> {
     await Promise.all([...this.runs].map((run) => run.stop()));
+    this.pairings.close();
     await this.#listener?.close();
+    this.emit('closed');
   }
 }

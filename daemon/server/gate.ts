@@ -1,5 +1,6 @@
 import type { Context, MiddlewareHandler } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
+import { KNOCK_PATH, PAIR_PATH } from '../../shared/protocol/pairing.ts';
 import type { ExtensionLink } from '../browser/extension/link.ts';
 import type { Attempt } from '../run/attempt.ts';
 import type { Daemon } from './daemon.ts';
@@ -30,7 +31,9 @@ export function gate(daemon: Daemon): MiddlewareHandler<Admitted> {
 
     if (area === 'extension') {
       if (!origin || !EXTENSION_ORIGIN.test(origin)) return c.text('Only the extension may ask this.', 403);
-      const link = daemon.extensions.admit(c.req.query('token') ?? '', origin);
+      if ([PAIR_PATH, KNOCK_PATH].includes(c.req.path) && c.req.method === 'POST') return next();
+      const token = c.req.query('token') ?? '';
+      const link = daemon.extensions.admit(token, origin) ?? daemon.pairings.admit(token, origin);
       if (!link) return c.text('This extension is not paired with this daemon.', 401);
       c.set('link', link);
       return next();

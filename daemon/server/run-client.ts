@@ -9,6 +9,8 @@ import type { RunRequestInput } from '../run/request.ts';
 import { parseJson } from '../store/files.ts';
 import { findDaemon } from './advert.ts';
 import { startDaemon } from './daemon.ts';
+import { startOnPairingPort } from './pairing-port.ts';
+import { pairingOf } from './pairing-store.ts';
 import { type FromCommand, RUN_SOCKET_PATH, ToCommand } from './run-socket.ts';
 
 export interface ClientHooks extends Omit<RunHooks, 'perform'> {
@@ -20,8 +22,11 @@ export interface ClientHooks extends Omit<RunHooks, 'perform'> {
 export async function runInDaemon(request: RunRequestInput, hooks: ClientHooks): Promise<RunResult> {
   const env = request.env ?? process.env;
   const standing = await findDaemon(homeDir(env));
-  if (standing) return runRemotely(standing, { cwd: process.cwd(), ...request, env }, hooks);
-  const daemon = await startDaemon({ env });
+  const { browser = '' } = request;
+  const port = /^paired(:.+)?$/.test(browser) ? pairingOf(homeDir(env), browser).port : undefined;
+  if (standing && standing.port === (port ?? standing.port))
+    return runRemotely(standing, { cwd: process.cwd(), ...request, env }, hooks);
+  const daemon = await (port ? startOnPairingPort(env, port) : startDaemon({ env }));
   try {
     return await executeRun(daemon, request, hooks);
   } finally {

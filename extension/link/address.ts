@@ -1,13 +1,20 @@
 import browser from 'webextension-polyfill';
 import { Address, LAUNCH_FILE } from '../../shared/protocol/messages.ts';
+import type { LinkState } from './link.ts';
+import { knock, readPairing } from './pairing.ts';
 
-/** The key in `storage.local` under which pairing keeps the daemon's address. */
-export const PAIRING_KEY = 'pairing';
+/** Where the daemon is: as the launcher wrote it, or else as it was paired. Otherwise, why there is none. */
+export async function findAddress(): Promise<Address | LinkState> {
+  const launched = await launchedAddress();
+  if (launched) return launched;
+  const paired = await readPairing();
+  if (!paired) return { name: 'unpaired' };
+  return (await knock(paired)) ?? { port: paired.port, token: paired.token };
+}
 
-/** Where the daemon is: as the launcher wrote it, or else as it was paired. */
-export async function findAddress(): Promise<Address | undefined> {
+export async function launchedAddress(): Promise<Address | undefined> {
   const launched: unknown = await fetch(browser.runtime.getURL(LAUNCH_FILE))
     .then((response) => response.json())
     .catch(() => undefined);
-  return Address.safeParse(launched ?? (await browser.storage.local.get(PAIRING_KEY))[PAIRING_KEY]).data;
+  return Address.safeParse(launched).data;
 }

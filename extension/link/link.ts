@@ -10,19 +10,21 @@ import {
   LINK_PATH,
   SILENCE_MS,
 } from '../../shared/protocol/messages.ts';
+import type { PanelAction, PanelView } from '../../shared/protocol/panel.ts';
 import type { Outbox } from './outbox.ts';
 
 export type LinkState =
-  { name: 'unpaired' | 'connecting' | 'connected' } | { name: 'refused'; reason: string };
+  { name: 'unpaired' | 'connecting' | 'connected' | 'absent' } | { name: 'refused'; reason: string };
 
 export interface LinkOptions {
   hello: Hello;
   outbox: Outbox;
-  findAddress(): Promise<Address | undefined>;
+  findAddress(): Promise<Address | LinkState>;
   onCommand(command: Command): Promise<unknown>;
   /** The daemon has answered, and these are the attempts that it is running here. */
   onWelcome(attempts: string[]): void;
   onState?(state: LinkState): void;
+  onView?(view: PanelView): void;
 }
 
 type Numbered = Extract<FromExtension, { n: number }>;
@@ -36,6 +38,8 @@ const MAX_UNSEEN_CHARS = 128 * 1024 * 1024;
 /** The socket to the daemon. It comes back by itself, and then goes on from where it was cut. */
 export class Link {
   state: LinkState = { name: 'connecting' };
+  /** When the daemon last said anything. */
+  heardAt = 0;
   readonly #options: LinkOptions;
   readonly #unseen = new Map<number, string>();
   #unseenChars = 0;
@@ -54,27 +58,37 @@ export class Link {
   async connect(): Promise<void> {
     const address = await this.#options.findAddress();
     this.#drop();
-    if (!address) return this.#setState({ name: 'unpaired' });
+    if ('name' in address) return this.#retry(address);
     if (this.state.name !== 'refused') this.#setState({ name: 'connecting' });
 
     const socket = new WebSocket(`ws://127.0.0.1:${address.port}${LINK_PATH}?token=${address.token}`);
     this.#socket = socket;
     socket.onopen = () => socket.send(JSON.stringify(this.#options.hello));
     socket.onmessage = ({ data }) => {
+      this.heardAt = Date.now();
       this.#reconnectIn(SILENCE_MS);
       this.#receive(socket, FromDaemon.parse(JSON.parse(data)));
     };
     socket.onclose = ({ code, reason }) => {
       this.#drop();
-      this.#setState(code === CLOSE_REFUSED ? { name: 'refused', reason } : { name: 'connecting' });
-      this.#reconnectIn(this.#retryMs);
-      this.#retryMs = Math.min(this.#retryMs * 2, RETRY_MS.longest);
+      this.#retry(code === CLOSE_REFUSED ? { name: 'refused', reason } : { name: 'connecting' });
     };
     this.#reconnectIn(SILENCE_MS);
   }
 
   notify(attempt: string, notice: Notice): void {
     this.#sendNumbered({ type: 'notice', attempt, notice });
+  }
+
+  act(action: PanelAction): void {
+    this.#sendNumbered({ type: 'action', action });
+  }
+
+  #retry(state: LinkState): void {
+    this.#setState(state);
+    if (state.name === 'unpaired') return;
+    this.#reconnectIn(this.#retryMs);
+    this.#retryMs = Math.min(this.#retryMs * 2, RETRY_MS.longest);
   }
 
   #receive(socket: WebSocket, message: FromDaemon): void {
@@ -97,6 +111,9 @@ export class Link {
         break;
       case 'ack':
         this.#options.outbox.acknowledge(message.number);
+        break;
+      case 'view':
+        this.#options.onView?.(message.view);
         break;
       case 'command':
         // After a drop the daemon repeats every command that it has no reply to.

@@ -1,17 +1,24 @@
 import { deferred } from '../../shared/deferred.ts';
+import type { Hello } from '../../shared/protocol/messages.ts';
 import { Attempts } from '../tabs/attempts.ts';
 import { listenToBrowser } from '../tabs/browser-events.ts';
 import { setBusy } from '../tabs/hold.ts';
 import { findAddress } from './address.ts';
 import { introduce } from './identity.ts';
-import { Link } from './link.ts';
+import { Link, type LinkOptions } from './link.ts';
 import { Outbox } from './outbox.ts';
 
 /** How long the browser's events wait for a daemon that may have attempts to take up again. */
 const RESUME_MS = 10_000;
 
+export interface StartedWorker {
+  hello: Hello;
+  link: Link;
+  attempts: Attempts;
+}
+
 /** Joins the link, the outbox and the attempts. The daemon tells a restarted worker what it was doing. */
-export async function startWorker(): Promise<{ link: Link; attempts: Attempts }> {
+export async function startWorker(watchers: Pick<LinkOptions, 'onState' | 'onView'>): Promise<StartedWorker> {
   const resumed = deferred<Attempts>();
   listenToBrowser(resumed.promise);
 
@@ -27,6 +34,12 @@ export async function startWorker(): Promise<{ link: Link; attempts: Attempts }>
     if (awaited.size === 0) resumed.resolve(attempts);
   };
   const link: Link = new Link({
+    onView: watchers.onView,
+    onState: (state) => {
+      // No daemon will ever end these attempts, and the owner's tabs must not stay recorded.
+      if (state.name === 'refused' || state.name === 'unpaired') attempts.keepOnly([]).catch(() => {});
+      watchers.onState?.(state);
+    },
     hello,
     outbox,
     findAddress,
@@ -41,6 +54,6 @@ export async function startWorker(): Promise<{ link: Link; attempts: Attempts }>
     },
   });
   setTimeout(() => resumed.resolve(attempts), RESUME_MS);
-  await link.connect();
-  return { link, attempts };
+  void link.connect();
+  return { hello, link, attempts };
 }

@@ -14,6 +14,8 @@ import type { Recorder } from '../../shared/recorder/recorder.ts';
 import { startRecorder } from '../../shared/tabs/start-recorder.ts';
 import { type AttemptContext, AttemptTab } from './attempt-tab.ts';
 import { AttemptWindow } from './attempt-window.ts';
+import { Newcomers } from './newcomers.ts';
+import { takeOffer } from './offers.ts';
 import { clearOrigins } from './site-data.ts';
 import { targetIds } from './tab-debugger.ts';
 
@@ -28,11 +30,12 @@ export interface Surroundings {
   onTabsChanged(): Promise<void>;
 }
 
-/** The tabs of one attempt: the ones it opened, and the ones that those opened. No other is touched. */
+/** The tabs of one attempt: the ones it opened or was lent, and the ones that those opened. No other is touched. */
 export class AttemptTabs implements TabCommands, AttemptContext {
   readonly settings: TabsSettings;
   readonly recorder: Recorder;
   readonly tabs = new Map<number, AttemptTab>();
+  readonly newcomers: Newcomers;
   readonly emit: Surroundings['emit'];
   readonly notify: Surroundings['notify'];
   life: string;
@@ -48,6 +51,7 @@ export class AttemptTabs implements TabCommands, AttemptContext {
     this.emit = surroundings.emit;
     this.notify = surroundings.notify;
     this.#surroundings = surroundings;
+    this.newcomers = new Newcomers(settings);
     this.#window = new AttemptWindow(settings.title, !settings.driven);
     this.recorder = startRecorder(settings, this.emit, (value) => this.notify({ type: 'secret', value }));
   }
@@ -62,8 +66,8 @@ export class AttemptTabs implements TabCommands, AttemptContext {
       const isSame = info.target ? targets.get(id) === info.target : life === this.#surroundings.life;
       if (!isSame || !(await browser.tabs.get(id).catch(() => undefined))) continue;
       this.life = life;
-      this.tabs.set(id, new AttemptTab(id, info.tab, this));
-      if (!info.opener) await this.#window.resumeFrom(id);
+      this.tabs.set(id, new AttemptTab(id, info.tab, this, info.lent));
+      if (!info.opener && !info.lent) await this.#window.resumeFrom(id);
     }
     for (const tab of this.tabs.values()) {
       tab.start().then(
@@ -71,12 +75,14 @@ export class AttemptTabs implements TabCommands, AttemptContext {
         () => {},
       );
     }
+    if (tabs.length > 0) await this.newcomers.begin();
     await this.set_held({ tabs: held });
   }
 
   /** Makes a tab this attempt's, at once; resolves when it is recorded and the daemon knows of it. */
-  async adopt(id: number, origin: { opener: AttemptTab } | { by: Actor }): Promise<TabInfo> {
-    const tab = new AttemptTab(id, `${this.life}:${id}`, this);
+  async adopt(id: number, origin: { opener: AttemptTab } | { by: Actor; lent?: boolean }): Promise<TabInfo> {
+    const lent = 'opener' in origin ? origin.opener.isLent : origin.lent;
+    const tab = new AttemptTab(id, `${this.life}:${id}`, this, lent);
     const opener = 'opener' in origin ? origin.opener.key : undefined;
     const by = 'by' in origin ? origin.by : undefined;
     this.tabs.set(id, tab);
@@ -89,13 +95,13 @@ export class AttemptTabs implements TabCommands, AttemptContext {
     // A popup that the debugger can't enter is still the attempt's, and the backstop records it.
     await (opener ? started.catch(() => {}) : started);
     const [{ url = '', title = '' }, targets] = await Promise.all([browser.tabs.get(id), targetIds()]);
-    const info = { tab: tab.key, target: targets.get(id), url: url || 'about:blank', title, opener };
+    const info = { tab: tab.key, target: targets.get(id), url: url || 'about:blank', title, opener, lent };
     this.notify({ type: 'tab_opened', info });
     return info;
   }
 
-  /** The tab is gone, or its page was discarded. */
-  onGone(tab: AttemptTab, change: 'closed' | 'discarded'): void {
+  /** The tab is gone, its page was discarded, or it is the owner's again. */
+  onGone(tab: AttemptTab, change: 'closed' | 'discarded' | 'released'): void {
     if (!this.tabs.delete(tab.id)) return;
     const by = this.#closing.get(tab.id);
     this.#closing.delete(tab.id);
@@ -110,9 +116,16 @@ export class AttemptTabs implements TabCommands, AttemptContext {
     void this.#surroundings.onTabsChanged();
   }
 
-  async open_tab({ url, by }: ParamsOf<'open_tab'>): Promise<TabInfo> {
+  /** Stops recording a tab, and leaves it open. */
+  letGo(tab: AttemptTab, by: Actor): void {
+    this.#closing.set(tab.id, by);
+    this.onGone(tab, 'released');
+  }
+
+  async open_tab({ url, offer, by }: ParamsOf<'open_tab'>): Promise<TabInfo> {
+    if (offer) return this.adopt(takeOffer(offer), { by: 'operator', lent: true });
     const id = await this.#window.openTab();
-    const info = await this.adopt(id, { by });
+    const [info] = await Promise.all([this.adopt(id, { by }), this.newcomers.begin()]);
     if (url) await browser.tabs.update(id, { url });
     return info;
   }
@@ -170,6 +183,7 @@ export class AttemptTabs implements TabCommands, AttemptContext {
   }
 
   async close({ clear }: ParamsOf<'close'>): Promise<object> {
+    this.newcomers.end();
     await Promise.all([...this.tabs.values()].map((tab) => tab.recordFinalPage()));
     await this.recorder.stop();
     for (const id of this.tabs.keys()) this.#closing.set(id, 'tabwitness');
@@ -180,6 +194,7 @@ export class AttemptTabs implements TabCommands, AttemptContext {
   }
 
   async #remove(tab: AttemptTab): Promise<void> {
+    if (tab.isLent) return this.onGone(tab, 'released');
     // A tab that is already gone can't be removed, which comes to the same.
     await browser.tabs.remove(tab.id).catch(() => {});
     this.onGone(tab, 'closed');

@@ -26,6 +26,7 @@ export class Attempts {
   readonly #options: AttemptsOptions;
   readonly #opening = new Map<string, Promise<unknown>>();
   readonly #strangers = new Set<number>();
+  readonly #ending = new Set<string>();
   #stopBackstop: (() => void) | undefined;
 
   constructor(options: AttemptsOptions) {
@@ -49,16 +50,27 @@ export class Attempts {
     if (this.#opening.has(id)) await this.#opening.get(id);
     const attempt = this.all.get(id);
     if (!attempt) throw new Error('The attempt has ended.');
+    if (name === 'close') this.#ending.add(id);
     const result = attempt[name](COMMANDS[name].params.parse(params) as never);
     return name === 'close' ? result.finally(() => this.#forget(id)) : result;
   }
 
   /** Ends the attempts that the daemon no longer knows, as after it was killed. */
   async keepOnly(ids: string[]): Promise<void> {
-    for (const [id, attempt] of this.all) {
-      if (!ids.includes(id)) await attempt.close({ clear: [] }).finally(() => this.#forget(id));
-    }
+    await Promise.all([...this.all.keys()].filter((id) => !ids.includes(id)).map((id) => this.end(id)));
     if (ids.length === 0) await this.#onChange();
+  }
+
+  /** Closes an attempt's tabs without the daemon. Its evidence waits in the outbox. */
+  async end(id: string): Promise<void> {
+    const attempt = this.all.get(id);
+    if (!attempt || this.#ending.has(id)) return;
+    this.#ending.add(id);
+    await attempt.close({ clear: [] }).finally(() => this.#forget(id));
+  }
+
+  isEnding(id: string): boolean {
+    return this.#ending.has(id);
   }
 
   async #open(id: string, { settings, resume }: ParamsOf<'open'>): Promise<ResultOf<'open'>> {
@@ -92,6 +104,7 @@ export class Attempts {
 
   async #forget(id: string): Promise<void> {
     this.all.delete(id);
+    this.#ending.delete(id);
     await browser.storage.session.remove(id);
     await this.#onChange();
   }

@@ -33,11 +33,19 @@ export function listenToBrowser(ready: Promise<Attempts>): void {
     if (discarded) handle((all) => onDiscarded(all, tabId, tabId));
   });
   browser.tabs.onCreated.addListener(({ id }) => handle((all) => onCreated(all, id)));
+  browser.tabs.onCreated.addListener(({ id = -1, pendingUrl, url }) => {
+    const first = pendingUrl ?? url ?? '';
+    if (!first.startsWith('http')) handle((all) => onNavigation(all, id, first));
+  });
+  browser.webNavigation.onBeforeNavigate.addListener(({ tabId, frameId, url }) => {
+    if (frameId === 0) handle((all) => onNavigation(all, tabId, url));
+  });
   // Unlike `openerTabId`, this names the page that opened a tab, and never a mere neighbour.
   browser.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) =>
     handle((all) => {
       const source = all.find(sourceTabId);
       if (source && !all.find(tabId)) source.attempt.adopt(tabId, { opener: source.tab }).catch(() => {});
+      if (!source) for (const { newcomers } of all.all.values()) newcomers.onOpenedByHand(tabId);
     }),
   );
   browser.alarms.onAlarm.addListener(() => {});
@@ -55,15 +63,26 @@ async function onDetach(attempts: Attempts, tabId: number | undefined, reason: s
   if (isStillThere && attempts.find(tabId)) await found.tab.onDetach(reason);
 }
 
+/** Adopts a tab that a manual product has opened by itself, ahead of its first request. */
+function onNavigation(attempts: Attempts, tabId: number, url: string): void {
+  const [claimant, rival] = [...attempts.all.values()].filter(({ newcomers }) =>
+    newcomers.claims(tabId, url),
+  );
+  // With two attempts on one site, only the operator can tell whose tab it is.
+  if (!claimant || rival || attempts.find(tabId)) return;
+  claimant.adopt(tabId, { by: 'product', lent: claimant.newcomers.isSiteShared }).catch(() => {});
+}
+
 function onGone(attempts: Attempts, tabId: number, change: 'closed' | 'discarded'): void {
   const found = attempts.find(tabId);
   found?.attempt.onGone(found.tab, change);
 }
 
 function onDiscarded(attempts: Attempts, oldId: number, newId: number): void {
-  if (!attempts.find(oldId)) return;
+  const found = attempts.find(oldId);
+  if (!found) return;
   onGone(attempts, oldId, 'discarded');
-  browser.tabs.remove(newId).catch(() => {});
+  if (!found.tab.isLent) browser.tabs.remove(newId).catch(() => {});
 }
 
 /** How long a new tab stays under the rules for unknown tabs, while it may yet turn out to be a popup. */

@@ -20,7 +20,8 @@ export const TabEvent = z.object({
   type: z.literal('tab'),
   at,
   tab,
-  change: z.enum(['opened', 'closed', 'discarded']),
+  /** `released`: a tab of the owner's stays open, and is no longer recorded. */
+  change: z.enum(['opened', 'closed', 'discarded', 'released']),
   /** One start of one browser. Two tabs with the same life are in the same browser. */
   life: z.string(),
   opener: tab.optional(),

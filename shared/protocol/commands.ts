@@ -16,6 +16,8 @@ export const TabInfo = z.object({
   url: z.string(),
   title: z.string(),
   opener: z.string().optional(),
+  /** It is the owner's, or may be: at the end it is let go, and not closed. */
+  lent: z.boolean().optional(),
 });
 export type TabInfo = z.infer<typeof TabInfo>;
 
@@ -28,6 +30,8 @@ export const TabsSettings = z.object({
   driven: z.boolean(),
   /** The browser has an owner, whose own tabs no rule of ours may touch. */
   owned: z.boolean(),
+  /** The attempt's site has a host that nobody else uses. */
+  own_host: z.boolean().optional(),
   fence: Fence,
   redaction: z.object({ key: z.string(), secrets: z.array(z.string()), keep: Keep }),
 });
@@ -48,7 +52,11 @@ const tab = z.string();
 
 /** All that can be asked of an attempt's tabs, whether the extension serves them or direct CDP. */
 export const TAB_COMMANDS = {
-  open_tab: { params: z.object({ url: z.string().optional(), by: Actor }), result: TabInfo },
+  /** With `offer` it opens none, and takes the tab that the owner offered in the side panel. */
+  open_tab: {
+    params: z.object({ url: z.string().optional(), offer: z.string().optional(), by: Actor }),
+    result: TabInfo,
+  },
   close_tab: { params: z.object({ tab, by: Actor }), result: Nothing },
   activate_tab: { params: z.object({ tab, focus_window: z.boolean().optional() }), result: Nothing },
   /** Gives the bounds of the tab's window, after resizing it if a size is given. */

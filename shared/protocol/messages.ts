@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { BrowserEvent } from '../evidence/browser-events.ts';
 import { COMMANDS, type CommandName, Notice } from './commands.ts';
+import { PanelAction, PanelView } from './panel.ts';
 
 /** Raised when an older extension and a newer daemon, or the reverse, could no longer work together. */
 export const PROTOCOL_VERSION = 1;
@@ -51,6 +52,7 @@ export const FromExtension = z.discriminatedUnion('type', [
   Batch,
   z.object({ type: z.literal('pong') }),
   z.object({ type: z.literal('notice'), n, attempt, notice: Notice }),
+  z.object({ type: z.literal('action'), n, action: PanelAction }),
   z.object({
     type: z.literal('reply'),
     n,
@@ -77,6 +79,7 @@ export const FromDaemon = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ping'), seen: n }),
   /** The batch is on disk. */
   z.object({ type: z.literal('ack'), number: z.int() }),
+  z.object({ type: z.literal('view'), view: PanelView }),
   Command,
 ]);
 export type FromDaemon = z.infer<typeof FromDaemon>;

@@ -20,6 +20,7 @@ import {
   PROTOCOL_VERSION,
   SILENCE_MS,
 } from '../../../shared/protocol/messages.ts';
+import type { PanelAction, PanelView } from '../../../shared/protocol/panel.ts';
 import { withTimeLimit } from '../../../shared/time-limit.ts';
 import { parseJson } from '../../store/files.ts';
 import { commandLimitMs } from '../browser.ts';
@@ -51,6 +52,7 @@ export class ExtensionLink extends EventEmitter<{
   connected: [];
   disconnected: [];
   refused: [reason: string];
+  action: [action: PanelAction];
 }> {
   hello: Hello | undefined;
   readonly attempts = new Map<string, LinkedAttempt>();
@@ -109,6 +111,11 @@ export class ExtensionLink extends EventEmitter<{
     for (const { command, reply } of this.#pending.values()) {
       if (command.attempt === attempt) reply.reject(new Error(reason));
     }
+  }
+
+  /** Tells the side panel what to show. Nothing waits for a socket: a new one is told afresh. */
+  show(view: PanelView): void {
+    this.#send({ type: 'view', view });
   }
 
   /** Cuts the socket. With a reason, the extension shows it to its owner. */
@@ -179,6 +186,9 @@ export class ExtensionLink extends EventEmitter<{
       }
       case 'notice':
         this.attempts.get(message.attempt)?.onNotice(message.notice);
+        break;
+      case 'action':
+        this.emit('action', message.action);
         break;
       case 'batch':
         this.#store(message);

@@ -3,7 +3,11 @@ import { checkShape } from '../../input/check-shape.ts';
 import { Duration } from '../../input/duration.ts';
 import { type Suite, Task } from '../../run/suite.ts';
 
-const TabTask = Task.extend({ start_url: z.string(), quiet_ms: z.number().optional() });
+const TabTask = Task.extend({
+  start_url: z.string(),
+  quiet_ms: z.number().optional(),
+  offer: z.string().optional(),
+});
 
 const Options = z.object({
   /** One a line. */
@@ -16,6 +20,8 @@ const Options = z.object({
   /** How long the tab stays open at most. */
   limit: Duration,
   quiet: Duration.optional(),
+  /** A tab that is open already, as the side panel offered it. */
+  offer: z.string().optional(),
 });
 
 /** A tab with no task, for `record` and `fetch`. It may go anywhere, and there is nothing to judge. */
@@ -23,11 +29,17 @@ export const suite: Suite<z.infer<typeof TabTask>> = {
   scorerVersion: '1',
   task: TabTask,
   plan: async ({ options }) => {
-    const { urls, limit, quiet } = checkShape(Options, options, '');
-    const task = { needs: [], timeout_ms: limit, quiet_ms: quiet, open_ended: true };
+    const { urls, limit, quiet, offer } = checkShape(Options, options, '');
+    const task = { needs: [], timeout_ms: limit, quiet_ms: quiet, offer, open_ended: true };
     return { tasks: urls.map((url, index) => ({ id: `tab-${index + 1}`, start_url: url, ...task })) };
   },
-  setUp: async (task) => ({ prompt: '', startUrl: task.start_url, origins: ['*'], quietMs: task.quiet_ms }),
+  setUp: async (task) => ({
+    prompt: '',
+    startUrl: task.start_url,
+    origins: ['*'],
+    quietMs: task.quiet_ms,
+    offeredTab: task.offer,
+  }),
   score: () => ({
     outcome: 'stopped',
     reason: 'A recording has no task, so there is nothing to judge.',

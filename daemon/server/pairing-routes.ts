@@ -1,0 +1,34 @@
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { KNOCK_PATH, Knock, PAIR_PATH, proofOf } from '../../shared/protocol/pairing.ts';
+import { checkShape } from '../input/check-shape.ts';
+import type { Daemon } from './daemon.ts';
+import { redeemOffer } from './pairing-offer.ts';
+import { readPairings } from './pairing-store.ts';
+
+/** The operator's: the ids of the pairings whose browsers are connected. */
+export const CONNECTED_PATH = '/api/pairings/connected';
+
+const MAX_BODY_BYTES = 4096;
+
+export function pairingRoutes(daemon: Daemon): Hono {
+  const routes = new Hono();
+  const limit = bodyLimit({ maxSize: MAX_BODY_BYTES });
+  const bodyOf = (c: Context): Promise<unknown> => c.req.json().catch(() => undefined);
+
+  routes.post(PAIR_PATH, limit, async (c) =>
+    c.json(
+      redeemOffer(daemon.home, await bodyOf(c), { origin: c.req.header('origin') ?? '', port: daemon.port }),
+    ),
+  );
+  routes.post(KNOCK_PATH, limit, async (c) => {
+    const { id, challenge } = checkShape(Knock, await bodyOf(c), 'The request');
+    const pairing = readPairings(daemon.home).find((one) => one.id === id);
+    if (!pairing) return c.json({ error: 'This pairing was revoked, or the daemon has another home.' }, 401);
+    if (pairing.origin !== c.req.header('origin'))
+      return c.json({ error: 'This pairing was made for another copy of the extension.' }, 401);
+    return c.json({ proof: proofOf({ key: pairing.key, port: daemon.port }, challenge) });
+  });
+  routes.get(CONNECTED_PATH, (c) => c.json(daemon.pairings.connectedIds()));
+  return routes;
+}

@@ -1,0 +1,107 @@
+import { messageOf } from '../../shared/message-of.ts';
+import type { PanelAction, PanelView } from '../../shared/protocol/panel.ts';
+import type { ExtensionLink } from '../browser/extension/link.ts';
+import type { Attempt } from '../run/attempt.ts';
+import { executeRun } from '../run/execute.ts';
+import { actOn } from '../run/operator-actions.ts';
+import type { Daemon } from './daemon.ts';
+import { viewOf } from './panel-view.ts';
+
+const LONGEST_RECORDING = '8h';
+
+/** Keeps each browser's side panel in step with the attempts in that browser, and does what it asks. */
+export class Panels {
+  readonly #daemon: Daemon;
+  readonly #served = new WeakSet<ExtensionLink>();
+  readonly #connected = new Set<ExtensionLink>();
+  readonly #messages = new WeakMap<ExtensionLink, PanelView['message']>();
+
+  constructor(daemon: Daemon) {
+    this.#daemon = daemon;
+    daemon.on('attempt', (attempt) => this.#follow(attempt));
+  }
+
+  serve(link: ExtensionLink): void {
+    if (this.#served.has(link)) return;
+    this.#served.add(link);
+    link.on('disconnected', () => this.#connected.delete(link));
+    link.on('connected', () => {
+      this.#connected.add(link);
+      this.#show(link);
+    });
+    link.on('action', (action) => {
+      this.#say(link, undefined);
+      this.#act(link, action).catch((error) => this.#say(link, { text: messageOf(error), is_problem: true }));
+    });
+  }
+
+  #follow(attempt: Attempt): void {
+    const show = (): void => {
+      for (const link of this.#connected) if (isIn(link, attempt)) this.#show(link);
+    };
+    attempt.on('change', show).on('browserEvents', (events) => {
+      // After a rebuild the attempt has another id, and may be in another browser.
+      if (events.some(({ type }) => type === 'tab')) show();
+    });
+    // A lost browser has already let go of the attempt.
+    void attempt.whenEnding.then(() => {
+      for (const link of this.#connected) this.#show(link);
+    });
+  }
+
+  #attemptsIn(link: ExtensionLink): Attempt[] {
+    return [...this.#daemon.attempts.values()].filter((attempt) => attempt.brief && isIn(link, attempt));
+  }
+
+  #show(link: ExtensionLink): void {
+    link.show({
+      attempts: this.#attemptsIn(link).flatMap((attempt) => (attempt.signal.aborted ? [] : viewOf(attempt))),
+      can_record: this.#daemon.pairings.pairingOf(link) !== undefined,
+      message: this.#messages.get(link),
+    });
+  }
+
+  #say(link: ExtensionLink, message: PanelView['message']): void {
+    this.#messages.set(link, message);
+    this.#show(link);
+  }
+
+  async #act(link: ExtensionLink, request: PanelAction): Promise<void> {
+    if (request.type === 'record') return this.#record(link, request);
+    const attempt = this.#attemptsIn(link).find(({ browser }) => browser?.tabsId === request.attempt);
+    if (attempt) await actOn(attempt, request.action);
+    else if (request.action.type !== 'stop') throw new Error('That attempt has ended.');
+  }
+
+  async #record(link: ExtensionLink, { offer, origin }: { offer: string; origin: string }): Promise<void> {
+    const pairing = this.#daemon.pairings.pairingOf(link);
+    if (!pairing) throw new Error('Only a paired browser can record its own tabs.');
+    const { runs } = await executeRun(
+      this.#daemon,
+      {
+        target: 'tab',
+        products: [{ id: 'recording', kind: 'manual', person: true }],
+        browser: `paired:${pairing.name}`,
+        options: { urls: origin, limit: LONGEST_RECORDING, offer },
+      },
+      { perform: (_, attempt) => whenTabsAreGone(attempt) },
+    );
+    const [run] = runs;
+    if (!run) return;
+    const fault = run.summary.attempts.find(({ outcome }) => outcome === 'unknown')?.reason;
+    const text = fault
+      ? `${fault} What was recorded is in ${run.dir}`
+      : `The recording is saved in ${run.dir}`;
+    this.#say(link, { text, is_problem: fault !== undefined });
+  }
+}
+
+function isIn(link: ExtensionLink, attempt: Attempt): boolean {
+  return link.attempts.has(attempt.browser?.tabsId ?? '');
+}
+
+function whenTabsAreGone(attempt: Attempt): Promise<string> {
+  return new Promise((resolve) =>
+    attempt.on('browserEvents', () => attempt.browser?.relay.targets.tabs.size === 0 && resolve('')),
+  );
+}

@@ -1,0 +1,10 @@
+id: person
+description: A human baseline. You do each task yourself, and type your own reply.
+kind: manual
+person: true
+capabilities:
+  resize: true
+  long_hold: true
+  session_recovery: true
+  takeover: true
+  robot_check: true

@@ -1,0 +1,46 @@
+import type { Capture } from '../../shared/evidence/attempt-events.ts';
+import type { Device } from '../../shared/evidence/browser-events.ts';
+import type { AttemptAction, AttemptView, PanelView } from '../../shared/protocol/panel.ts';
+import type { LinkState } from '../link/link.ts';
+
+export const PANEL_PORT = 'panel';
+export const PANEL_PAGE = 'sidepanel.html';
+
+export interface ShownTab {
+  id: number;
+  key: string;
+  windowId: number;
+  title: string;
+  isLent: boolean;
+}
+
+/** What the worker itself knows of an attempt, and the daemon's view of it while there is one. */
+export interface ShownAttempt {
+  id: string;
+  title: string;
+  capture: Capture;
+  device: Device;
+  tabs: ShownTab[];
+  view: AttemptView | undefined;
+}
+
+/** All that the panel shows. It comes from the running worker, and is never stored. */
+export interface PanelState {
+  /** `silent`: the socket is open, and the daemon has stopped answering. */
+  link: LinkState | { name: 'silent' };
+  /** Absent in a browser that Tabwitness launched, and in one that is not paired. */
+  pairing: { name: string; port: number } | undefined;
+  attempts: ShownAttempt[];
+  canRecord: boolean;
+  message: PanelView['message'];
+}
+
+export type PanelRequest =
+  | { type: 'pair'; code: string }
+  | { type: 'unpair' }
+  | { type: 'act'; attempt: string; action: AttemptAction }
+  | { type: 'add_tab'; attempt: string; tabId: number }
+  | { type: 'record' | 'let_go' | 'show_tab'; tabId: number };
+
+export type ToWorker = { id: number; request: PanelRequest };
+export type ToPanel = { state: PanelState } | { id: number; error: string | undefined };
