@@ -17,7 +17,11 @@ export function urlPatternSource(pattern: string): string {
   const [path, query] = split(encode(pattern));
   const source = (part: string): string =>
     part.replace(/[.+?^${}()|[\]\\]/g, '\\$&').replace(/\*+/g, '[^?#]*');
-  const paths = `(${source(path)}|(?=[a-z]+://[^/?#]*/([?#]|$))${source(path)}/)`;
+  // A pattern with no path also matches a bare origin, slash and all. The browser's RE2 has no lookahead.
+  const origin = path.replace(/^\*(?!:)/, '*://*');
+  const paths = /^[^/]*:\/\/[^/]*$/.test(origin)
+    ? `(${source(path)}|${source(origin).replaceAll('[^?#]', '[^/?#]')}/)`
+    : source(path);
   const queries = query === undefined ? '(\\?.*)?' : `(\\?${source(query)})${/^\**$/.test(query) ? '?' : ''}`;
   return `^${paths}${queries}(#.*)?$`;
 }

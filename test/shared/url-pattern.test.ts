@@ -20,6 +20,9 @@ const CASES: [string, string, boolean][] = [
   ['*/(a)+[b]', 'http://a.test/(a)+[b]', true],
   ['*/notes', 'http://a.test/notes/', false],
   ['*/Café menu', 'http://a.test/Caf%C3%A9%20menu', true],
+  ['*.test', 'http://a.test/', true],
+  ['*.test', 'http://a.example/b.test/', false],
+  ['*://a.test', 'http://a.test/?q', true],
   ['*/Notes', 'http://a.test/notes', false],
   ['*/ab*ba', 'http://a.test/aba', false],
 ];
@@ -27,6 +30,7 @@ const CASES: [string, string, boolean][] = [
 test.each(CASES)('%s against %s is %s, in both matchers', (pattern, url, matches) => {
   expect(matchesUrl(pattern, url)).toBe(matches);
   expect(new RegExp(urlPatternSource(pattern)).test(url)).toBe(matches);
+  expect(urlPatternSource(pattern), 'RE2 has no lookahead').not.toContain('(?');
 });
 
 test('a pattern with a fragment asks for it', () => {
