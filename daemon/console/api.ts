@@ -72,7 +72,10 @@ export function consoleApi(host: ConsoleHost): Hono {
       await host.stop(shelf.run(c.req.param('run')).dir);
       return c.json({});
     })
-    .get(ATTEMPT, async (c) => c.json((await attemptOf(c)).view()))
+    .get(ATTEMPT, async (c) => {
+      const attempt = await shelf.attempt(c.req.param('run'), c.req.param('attempt'), !c.req.query('again'));
+      return c.json(attempt.view());
+    })
 
     .get(`${ATTEMPT}/requests`, async (c) => {
       const attempt = await shelf.lastRead(c.req.param('run'), c.req.param('attempt'));

@@ -36,19 +36,20 @@ export class Shelf {
     return this.#shown(key, found(dir, 'run'));
   }
 
-  /** Reads the attempt anew. */
-  async attempt(key: string, name: string): Promise<ShownAttempt> {
-    const attempt = found(await ShownAttempt.read(this.run(key), name), 'attempt');
+  /** Reads the attempt anew.  */
+  async attempt(key: string, name: string, maySkim = false): Promise<ShownAttempt> {
+    const attempt = found(await ShownAttempt.read(this.run(key), name, maySkim), 'attempt');
     this.#attempts.delete(`${key}/${name}`);
     this.#attempts.set(`${key}/${name}`, attempt);
     for (const old of [...this.#attempts.keys()].slice(0, -KEPT_ATTEMPTS)) this.#attempts.delete(old);
     return attempt;
   }
 
-  /** The attempt as its page was last given it, unless that was before the event `seq`. */
-  async lastRead(key: string, name: string, seq = 1): Promise<ShownAttempt> {
+  /** The attempt as its page was last given it, if that holds the event `seq`, or with none, every event. */
+  async lastRead(key: string, name: string, seq?: number): Promise<ShownAttempt> {
     const kept = this.#attempts.get(`${key}/${name}`);
-    return kept?.event(seq) ? kept : this.attempt(key, name);
+    const isEnough = seq === undefined ? !kept?.unchecked : kept?.event(seq);
+    return kept && isEnough ? kept : this.attempt(key, name);
   }
 
   #shown(key: string, dir: string): ShownRun {

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Body } from '../../shared/evidence/content.ts';
 import type { Event, EventOf } from '../../shared/evidence/event.ts';
 import { Evidence } from '../../shared/evidence/evidence.ts';
@@ -8,6 +8,7 @@ import { bodiesOf } from '../store/bodies.ts';
 import type { AttemptEntry } from '../store/run-folder.ts';
 import { eventRow, marksOf } from './event-row.ts';
 import { needsReview, type ShownRun } from './shown-run.ts';
+import { skim } from './skim.ts';
 import { inertSnapshot } from './snapshot.ts';
 import type { AttemptHead, AttemptView, BodyPart, BodyView, EventView, Frame } from './views.ts';
 
@@ -19,12 +20,14 @@ export class ShownAttempt {
   readonly run: ShownRun;
   readonly entry: AttemptEntry;
   readonly evidence: Evidence;
+  /** It was only skimmed. */
+  readonly unchecked: boolean;
   readonly #scored: Scored;
   readonly #tries: string[];
   readonly #wasActive: boolean;
 
   /** `name` is the folder of the attempt, or of an earlier try at it. */
-  static async read(run: ShownRun, name: string): Promise<ShownAttempt | undefined> {
+  static async read(run: ShownRun, name: string, maySkim: boolean): Promise<ShownAttempt | undefined> {
     const { folder } = run;
     const dir = `attempts/${name}`;
     const suite = await loadSuite(folder.file.suite);
@@ -32,17 +35,26 @@ export class ShownAttempt {
     if (!latest) return undefined;
     const entry = { ...latest, dir };
     const tries = [...latest.earlier, latest.dir].map((path) => basename(path));
-    return new ShownAttempt(run, entry, scoreAttempt(folder, suite, entry), tries);
+    const skimmed = maySkim && !run.isActive(entry) ? skim(join(run.dir, dir)) : undefined;
+    const scored = skimmed ?? scoreAttempt(folder, suite, entry);
+    return new ShownAttempt(run, entry, scored, tries, skimmed !== undefined);
   }
 
-  private constructor(run: ShownRun, entry: AttemptEntry, scored: Scored, tries: string[]) {
+  private constructor(
+    run: ShownRun,
+    entry: AttemptEntry,
+    scored: Scored,
+    tries: string[],
+    unchecked: boolean,
+  ) {
+    this.unchecked = unchecked;
     this.run = run;
     this.entry = entry;
     this.evidence = scored.evidence ?? new Evidence([], () => new Uint8Array());
     this.#scored = scored;
     this.#tries = tries;
     this.#wasActive = run.isActive(entry);
-    if (!this.#wasActive && entry.begun) run.note(entry, scored);
+    if (!this.#wasActive && !unchecked && entry.begun) run.note(entry, scored);
   }
 
   head(): AttemptHead {
@@ -72,6 +84,7 @@ export class ShownAttempt {
       .sort((a, b) => a.t - b.t || a.seq - b.seq);
     return {
       ...this.head(),
+      unchecked: this.unchecked,
       tries: this.#tries,
       events,
       request_count: new Set(evidence.events.flatMap((event) => (event.type === 'request' ? event.id : [])))

@@ -97,6 +97,8 @@ export interface AttemptHead {
 }
 
 export interface AttemptView extends AttemptHead {
+  /** A first look at a large attempt, with its saved verdict. Asking again gets the checked one. */
+  unchecked: boolean;
   /** The tries at this attempt, oldest first. Only the last counts. */
   tries: string[];
   /** In the order in which they happened. Of requests and messages, only those that a check names. */

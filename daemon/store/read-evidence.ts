@@ -39,7 +39,13 @@ export function readEvidence(dir: string): StoredAttempt {
   return { evidence, seal, damage: findDamage() };
 }
 
-function parseEvents(bytes: Buffer): { events: Event[]; badLine: number | undefined } {
+const LINE_START_BYTES = 100;
+
+/** `skips` is given the start of each line, and can spare the work of parsing it. */
+export function parseEvents(
+  bytes: Buffer,
+  skips?: (start: string) => boolean,
+): { events: Event[]; badLine: number | undefined } {
   const events: Event[] = [];
   let badLine: number | undefined;
   // Line by line, because the whole file can be longer than a string may be.
@@ -47,8 +53,10 @@ function parseEvents(bytes: Buffer): { events: Event[]; badLine: number | undefi
     const lineBreak = bytes.indexOf(0x0a, start);
     const end = lineBreak === -1 ? bytes.length : lineBreak;
     try {
-      const data: unknown = JSON.parse(bytes.toString('utf8', start, end));
-      events.push(Object.assign(Draft.parse(data), Stamp.parse(data)));
+      if (!skips?.(bytes.toString('latin1', start, start + LINE_START_BYTES))) {
+        const data: unknown = JSON.parse(bytes.toString('utf8', start, end));
+        events.push(Object.assign(Draft.parse(data), Stamp.parse(data)));
+      }
     } catch {
       badLine ??= line;
     }

@@ -1,6 +1,7 @@
 // How long the console takes to open a large run and a large attempt, in real Chromium.
 // Run `npm run build`, then `npx tsx test/bench/console.ts`.
 import { readFileSync, rmSync } from 'node:fs';
+import { availableParallelism, loadavg } from 'node:os';
 import { dirname, join } from 'node:path';
 import { launchViewer, serveConsole } from '../support/console.ts';
 import { pageEvent, requestEvent, storedRun } from '../support/stored-run.ts';
@@ -36,51 +37,63 @@ const events = Array.from({ length: EVENTS }, (_, index) => {
 const long = await storedRun({ long: { outcome: 'failed', ms: EVENTS * 20, events } });
 events.length = 0;
 
-/** From navigation until `selector` shows, with a new page and a console that has read nothing yet. */
-async function timeOpening(run, path, selector) {
+/** Wall time, and the CPU time of this process, which holds the console's routes. */
+function stopwatch() {
+  const [began, cpu] = [performance.now(), process.cpuUsage()];
+  return () => {
+    const { user, system } = process.cpuUsage(cpu);
+    return { wall: performance.now() - began, cpu: (user + system) / 1000 };
+  };
+}
+
+/** From navigation until each selector shows, with a new page and a console that has read nothing yet. */
+async function timeOpening(run, path, selectors) {
   const site = await serveConsole();
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  const began = performance.now();
+  const elapsed = stopwatch();
   await page.goto(site.show(run) + path, { waitUntil: 'commit' });
-  await page.waitForFunction((wanted) => document.querySelector(wanted), selector);
-  const ms = performance.now() - began;
+  const times = [];
+  for (const selector of selectors) {
+    await page.waitForFunction((wanted) => document.querySelector(wanted), selector, { timeout: 120_000 });
+    times.push(elapsed());
+  }
   await page.close();
   site.close();
-  return ms;
+  return times;
 }
 
 /** The floor: reading the same files and parsing their JSON. */
 function timeParsing(run, name, split) {
-  const began = performance.now();
+  const elapsed = stopwatch();
   for (const { dir } of run.file.plan) {
     for (const json of split(readFileSync(join(run.dir, dir, name), 'utf8'))) JSON.parse(json);
   }
-  return performance.now() - began;
+  return elapsed();
 }
 
-async function measure(name, open, floor) {
-  const [times, floors] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
-    times.push(await open());
-    floors.push(floor());
-  }
-  const median = (values) => Math.round(values.toSorted((a, b) => a - b)[Math.floor(ROUNDS / 2)]);
+async function measure(title, names, round) {
+  const rounds = [];
+  while (rounds.length < ROUNDS) rounds.push(await round());
   console.log(
-    `${name}: ${median(times)} ms (median of ${ROUNDS}; slowest ${Math.round(Math.max(...times))} ms). ` +
-      `Floor ${median(floors)} ms. Target ${TARGET_MS} ms: ${median(times) < TARGET_MS ? 'met' : 'MISSED'}.`,
+    `${title} (median of ${ROUNDS}; load ${loadavg()[0].toFixed(1)} on ${availableParallelism()} cores)`,
   );
+  for (const [index, name] of names.entries()) {
+    const median = (kind) =>
+      Math.round(rounds.map((times) => times[index][kind]).sort((a, b) => a - b)[Math.floor(ROUNDS / 2)]);
+    const target =
+      index === 0 ? `; target ${TARGET_MS} ms ${median('wall') < TARGET_MS ? 'met' : 'MISSED'}` : '';
+    console.log(`  ${name}: ${median('wall')} ms (${median('cpu')} ms of CPU outside the browser)${target}`);
+  }
 }
 
-await measure(
-  `A run of ${ATTEMPTS} attempts`,
-  () => timeOpening(batch, '', '.cell'),
-  () => timeParsing(batch, 'verdict.json', (text) => [text]),
-);
-await measure(
-  `An attempt of ${EVENTS} events`,
-  () => timeOpening(long, '/attempts/long-1', '.steps .line'),
-  () => timeParsing(long, 'events.jsonl', (text) => text.trimEnd().split('\n')),
-);
+await measure(`A run of ${ATTEMPTS} attempts`, ['open', 'floor'], async () => [
+  ...(await timeOpening(batch, '', ['.cell'])),
+  timeParsing(batch, 'verdict.json', (text) => [text]),
+]);
+await measure(`An attempt of ${EVENTS} events`, ['open', 'checked', 'floor'], async () => [
+  ...(await timeOpening(long, '/attempts/long-1', ['.steps .line', '.tabs .small'])),
+  timeParsing(long, 'events.jsonl', (text) => text.trimEnd().split('\n')),
+]);
 
 await browser.close();
 for (const run of [batch, long]) rmSync(dirname(run.dir), { recursive: true });

@@ -22,14 +22,19 @@ export function useData<T>(path: string | undefined, isLive: (value: T) => boole
     let timer: ReturnType<typeof setTimeout> | undefined;
     const load = async (last?: T): Promise<void> => {
       const began = performance.now();
-      const next: Data<T> = await call<T>(path, { signal: leaving.signal }).then(
+      const next: Data<T> = await call<T>(last === undefined ? path : `${path}?again=1`, {
+        signal: leaving.signal,
+      }).then(
         (value) => ({ value }),
         (error) => ({ value: last, error: messageOf(error) }),
       );
       if (leaving.signal.aborted) return;
       setData({ ...next, path });
       if (next.value === undefined || !liveness.current(next.value)) return;
-      const rest = Math.max(POLL_MS, (performance.now() - began) * REST_PER_MS_WORKED);
+      const rest = Math.max(
+        POLL_MS,
+        last === undefined ? 0 : (performance.now() - began) * REST_PER_MS_WORKED,
+      );
       timer = setTimeout(() => load(next.value), rest);
     };
     load();

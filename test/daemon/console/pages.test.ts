@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { SKIM_FROM_BYTES } from '../../../daemon/console/skim.ts';
 import { launchViewer, serveConsole } from '../../support/console.ts';
 import { pageEvent, requestEvent, storedRun, text } from '../../support/stored-run.ts';
 
@@ -155,6 +156,23 @@ test('a damaged attempt is shown as such, and the rest of the run still opens', 
   await click('Runs');
   await sees("A run can't be opened");
   await sees('2 of 5 passed');
+});
+
+test('a large attempt opens with its saved verdict, marked so, which the evidence then corrects', async () => {
+  const { site, page, sees } = await open();
+  const headers = [{ name: 'x-padding', value: 'x'.repeat(SKIM_FROM_BYTES / 100) }];
+  const events = Array.from({ length: 60 }, (_, t) =>
+    requestEvent(t, 'GET', 'http://shop.test/', { headers }),
+  );
+  const run = await storedRun({ tea: { outcome: 'passed', events } });
+  appendFileSync(join(run.dir, 'attempts/tea-1/events.jsonl'), '\n');
+  const attempt = `${site.show(run)}/attempts/tea-1`;
+  const first = await (await fetch(attempt.replace('/runs', '/console/api/runs'))).json();
+  expect(first).toMatchObject({ unchecked: true, verdict: { outcome: 'passed' }, request_count: 0 });
+  await page.goto(attempt);
+  await sees('This attempt is damaged');
+  await sees('Network 60');
+  expect(await page.locator('.unchecked').count()).toBe(0);
 });
 
 test('one key reviews an attempt and leads to the next, and the sealed evidence stays as it was', async () => {

@@ -15,7 +15,7 @@ import { VerdictHead } from './verdict-head.tsx';
 export function AttemptPage({ run, name }: { run: string; name: string }): JSX.Element {
   const path = `/runs/${run}/attempts/${name}`;
   const isLive = (view: AttemptView): boolean =>
-    view.running || (view.run.running && view.verdict.outcome === 'unstarted');
+    view.unchecked || view.running || (view.run.running && view.verdict.outcome === 'unstarted');
   return (
     <div class="attempt">
       <Loaded data={useData(path, isLive)}>{(view) => <Attempt view={view} path={path} />}</Loaded>
@@ -61,6 +61,7 @@ function Attempt({ view, path }: { view: AttemptView; path: string }): JSX.Eleme
   return (
     <>
       <VerdictHead attempt={view}>
+        {view.unchecked && <span class="label unchecked">saved verdict: checking the evidence…</span>}
         {view.tries.length > 1 &&
           view.tries.map((name, at) => (
             <Link

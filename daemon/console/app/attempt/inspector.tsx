@@ -50,7 +50,7 @@ export function Inspector({ view, requests, path, event, around, frame }: Props)
       <nav class="tabs" aria-label="Views">
         {Object.entries(TABS).map(([name, label]) => (
           <Link key={name} href={withQuery({ view: name })} current={name === tab}>
-            {label} {name === 'network' && <span class="small">{view.request_count}</span>}
+            {label} {name === 'network' && !view.unchecked && <span class="small">{view.request_count}</span>}
           </Link>
         ))}
       </nav>
