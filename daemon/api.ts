@@ -1,3 +1,6 @@
+export type { Answer as FetchAnswer } from './fetch/answer.ts';
+export { type Extraction, type ExtractOptions, extractPage } from './fetch/extract.ts';
+export { Fetcher, type FetchOptions } from './fetch/fetcher.ts';
 export { VERSION } from './installation.ts';
 export { type Har, readHar, scanHar } from './store/har/read.ts';
 export { type HarEntry, harBodyBytes } from './store/har/read-entry.ts';

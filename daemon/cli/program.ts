@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { VERSION } from '../installation.ts';
 import { addConsumerCommand } from './consumer.ts';
 import { addDoctorCommand } from './doctor.ts';
+import { addFetchCommand } from './fetch.ts';
 import { addMergeCommand } from './merge.ts';
 import { addPairCommand } from './pair.ts';
 import { addRecordCommand } from './record.ts';
@@ -24,6 +25,7 @@ export function createProgram(): Command {
   addScoreCommand(program);
   addSelfcheckCommand(program);
   addRecordCommand(program);
+  addFetchCommand(program);
   addServeCommand(program);
   addPairCommand(program);
   addDoctorCommand(program);

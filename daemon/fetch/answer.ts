@@ -44,6 +44,17 @@ export type Answer = Omit<Extraction, 'barrier'> & {
   elapsed_ms: number;
 };
 
+/** The answer for a URL that gave no content. */
+export function failedAnswer(
+  url: string,
+  format: Format,
+  { problem, message, netError }: FetchFailure,
+): Answer {
+  const response = { final_url: url, status: null, content_type: null, format, elapsed_ms: 0 };
+  const nothing = { content: '', metadata: {}, links: [], images: [], media: [], files: [] };
+  return { url, ok: false, problem, reason: message, net_error: netError, ...response, ...nothing };
+}
+
 /** An answer's metadata under the keys that the Web Fetch scorer reads. */
 export function webFetchMetadata(answer: Answer): Record<string, unknown> {
   const { language = '', canonical_url, image, video, ...information } = answer.metadata;

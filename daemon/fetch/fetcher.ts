@@ -1,5 +1,5 @@
 import { messageOf } from '../../shared/message-of.ts';
-import { type Answer, FetchFailure } from './answer.ts';
+import { type Answer, FetchFailure, failedAnswer } from './answer.ts';
 import { Deadline } from './deadline.ts';
 import type { ExtractOptions } from './extract.ts';
 import type { Reading } from './file/read-download.ts';
@@ -51,11 +51,7 @@ export class Fetcher {
       elapsed_ms: Math.round(performance.now() - startedAt),
     };
     await tab.close();
-    if (outcome instanceof FetchFailure) {
-      const { problem, message: reason, netError: net_error } = outcome;
-      const nothing = { content: '', metadata: {}, links: [], images: [], media: [], files: [] };
-      return { url, ok: false, problem, reason, net_error, ...facts, ...nothing };
-    }
+    if (outcome instanceof FetchFailure) return { ...failedAnswer(url, format, outcome), ...facts };
     const { barrier, ...content } = outcome.extraction;
     const final_url = outcome.url ?? facts.final_url;
     return {

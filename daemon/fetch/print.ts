@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { messageOf } from '../../shared/message-of.ts';
+import { SetupError } from '../errors.ts';
+import { printable } from '../terminal/printable.ts';
 import type { Answer, FetchedFile } from './answer.ts';
 
 export type SavedFile = { path: string; mime: string; bytes: number; sha256: string };
@@ -9,8 +12,12 @@ export type SavedFile = { path: string; mime: string; bytes: number; sha256: str
 export function saveFile({ name, mime, bytes }: FetchedFile, dir: string): SavedFile {
   const sha256 = createHash('sha256').update(bytes).digest('hex');
   const path = join(dir, sha256.slice(0, 12), name);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, bytes);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, bytes);
+  } catch (error) {
+    throw new SetupError(`${name} could not be saved: ${messageOf(error)}. Name another folder with --out.`);
+  }
   return { path, mime, bytes: bytes.length, sha256 };
 }
 
@@ -24,6 +31,6 @@ export function printAnswer(
   if (json) console.log(JSON.stringify({ ...answer, files }));
   else if (ok) console.log(labelled ? `==> ${url} <==\n${content}\n` : content);
   // A reason can quote the page, and a terminal obeys control characters.
-  if (reason) console.error(`${url}: ${ok ? '' : 'no content. '}${reason.replace(/\p{Cc}/gu, ' ')}`);
+  if (reason) console.error(`${url}: ${ok ? '' : 'no content. '}${printable(reason)}`);
   for (const { path } of files) console.error(`Saved ${path}`);
 }

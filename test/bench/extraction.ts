@@ -1,4 +1,4 @@
-// Measures extraction on the WCXB pages. With --tab, each page also goes through a browser, as in `fetch`.
+// Measures extraction on the WCXB pages. With --tab, each page also goes through `tabwitness fetch` (build first).
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
@@ -8,9 +8,8 @@ import { Readability } from '@mozilla/readability';
 import { Defuddle } from 'defuddle/node';
 import { parseHTML } from 'linkedom';
 import { extractPage } from '../../daemon/fetch/extract.ts';
-import { Fetcher } from '../../daemon/fetch/fetcher.ts';
+import { cli } from '../support/cli.ts';
 import { corpus } from '../support/corpora.ts';
-import { startDebugBrowser } from '../support/debug-browser.ts';
 
 const { dir, absent } = corpus('wcxb');
 if (absent) process.exit(0);
@@ -104,25 +103,17 @@ async function measureInTab() {
     response.end(pages[Number(request.url.slice(1))]?.html);
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const browser = await startDebugBrowser();
-  const fetcher = await Fetcher.connect(browser.socketUrl);
-  const inTab = (main: boolean) => async (page) => {
-    const answer = await fetcher.fetch(`http://127.0.0.1:${server.address().port}/${pages.indexOf(page)}`, {
-      main,
-      format: 'text',
-    });
-    if (answer.reason) console.error(`${page.url}: ${answer.reason}`);
-    return answer.content;
+  const urls = pages.map((_, index) => `http://127.0.0.1:${server.address().port}/${index}`);
+  const inTab = async (flags: string[]) => {
+    const { stdout, stderr } = await cli(['fetch', ...urls, '--json', '--format', 'text', ...flags]);
+    process.stderr.write(stderr);
+    const lines = stdout.trim().split('\n');
+    return measure((page) => JSON.parse(lines[pages.indexOf(page)]).content);
   };
-  const rows = {
-    '--main, in a tab': await measure(inTab(true)),
-    'default, in a tab': await measure(inTab(false)),
-  };
-  await fetcher.close();
-  await browser.stop();
+  const [main, all] = await Promise.all([inTab(['--main']), inTab([])]);
   server.close();
   rmSync(process.env.TABWITNESS_TEST_SCRATCH, { recursive: true, force: true, maxRetries: 5 });
-  return rows;
+  return { '--main, in a tab': main, 'default, in a tab': all };
 }
 
 const rows = process.argv.includes('--tab') ? await measureInTab() : {};

@@ -63,9 +63,10 @@ export function probe(): Probe {
   removeEventListener('tabwitness-timers', hear);
   const [next = Number.NaN, intervals = 0] = timers ? timers.split(' ').map(Number) : [];
   const refresh = document.querySelector<HTMLMetaElement>('meta[http-equiv=refresh i]')?.content ?? '';
-  const refreshMs = /url/i.test(refresh)
-    ? Number.parseFloat(refresh) * 1000 - performance.now() + 1000
-    : Number.NaN;
+  // A refresh counts from the end of loading, and stays due until the next page has come.
+  const [loading] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const refreshAt = (loading?.loadEventEnd ?? 0) + Number.parseFloat(refresh) * 1000;
+  const refreshMs = /url/i.test(refresh) ? Math.max(0, refreshAt - performance.now()) : Number.NaN;
   const planned = [next, refreshMs].filter((ms) => Number.isFinite(ms) && ms >= 0);
 
   const BUSY =

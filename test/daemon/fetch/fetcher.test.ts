@@ -1,21 +1,36 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Fetcher } from '../../../daemon/fetch/fetcher.ts';
-import { startDebugBrowser } from '../../support/debug-browser.ts';
+import { runInDaemon } from '../../../daemon/server/run-client.ts';
+import { BROWSER_FLAGS } from '../../support/cli.ts';
+import { scratchDir } from '../../support/scratch.ts';
 import { MP4, PDF, PNG, startSite } from './site.ts';
 
 let site: Awaited<ReturnType<typeof startSite>>;
-let browser: Awaited<ReturnType<typeof startDebugBrowser>>;
 let fetcher: Fetcher;
+let run: Promise<unknown>;
+const stop = new AbortController();
 
+// One long attempt lends its relay, so every case goes through the extension.
 beforeAll(async () => {
   site = await startSite();
-  browser = await startDebugBrowser();
-  fetcher = await Fetcher.connect(browser.socketUrl);
+  const TABWITNESS_BROWSER_ARGS = BROWSER_FLAGS.map((flag) => `'${flag}'`).join(' ');
+  const socketUrl = await new Promise<string>((resolve, reject) => {
+    const request = {
+      target: 'tab',
+      products: [{ id: 'fetcher', kind: 'command', command: ['unused'] }],
+      options: { urls: site.url, limit: '20m' },
+      env: { ...process.env, TABWITNESS_HOME: scratchDir(), TABWITNESS_BROWSER_ARGS },
+    };
+    const perform = ({ cdpWsUrl }) => new Promise<string>(() => resolve(cdpWsUrl));
+    run = runInDaemon(request, { signal: stop.signal, perform }).catch(reject);
+  });
+  fetcher = await Fetcher.connect(socketUrl);
 });
 
 afterAll(async () => {
   await fetcher.close();
-  await browser.stop();
+  stop.abort();
+  await run;
   site.stop();
 });
 
