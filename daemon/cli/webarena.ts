@@ -75,6 +75,11 @@ export function addWebarenaCommand(program: Command): void {
     );
 
   webarena
+    .command('reply')
+    .description("Build a person's reply by a few questions, and print it")
+    .action(async () => (await import('../suites/webarena/commands/reply.ts')).reply());
+
+  webarena
     .command('env')
     .description("The sites' containers are started by upstream's tool")
     .allowUnknownOption()

@@ -8,8 +8,12 @@ import { SITES, type Site, siteNamed } from './task.ts';
 const Environment = z
   .object({
     urls: z.array(z.string()),
-    active_url_idx: z.int().nullish(),
-    use_header_login: z.boolean().optional(),
+    // Upstream takes these two as text too.
+    active_url_idx: z.preprocess(
+      (index) => (/^\d+$/.test(String(index)) ? Number(index) : index),
+      z.int().nullish(),
+    ),
+    use_header_login: z.union([z.boolean(), z.stringbool()], 'must be true or false').optional(),
     credentials: z.record(z.string(), z.string()).nullish(),
   })
   .refine(({ urls, active_url_idx }) => urls.length === 0 || urls[active_url_idx ?? 0] !== undefined, {

@@ -6,7 +6,7 @@ import { zipSync } from 'fflate';
 import { extract } from 'tar';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { readHar } from '../../../../daemon/api.ts';
-import { cli } from '../../../support/cli.ts';
+import { cli, startCli } from '../../../support/cli.ts';
 import { corpus } from '../../../support/corpora.ts';
 import { scratchDir } from '../../../support/scratch.ts';
 import { CONFIG, fakeTask, page, reply, request } from './fakes.ts';
@@ -281,6 +281,27 @@ describe('the download', () => {
     writeFileSync(join(cache, readdirSync(cache)[0], 'webarena-verified.json'), '[');
     expect([await count(), mirror.asked.length]).toEqual([258, 3]);
   });
+});
+
+it.each([
+  ['retrieve|1||007|b|', { task_type: 'RETRIEVE', status: 'SUCCESS', retrieved_data: ['007', 'b'] }],
+  [
+    '1|1|at.city, at.no, tags[]|Erie|""|x||y||||n',
+    {
+      retrieved_data: [
+        { at: { city: 'Erie', no: '' }, tags: ['x'] },
+        { at: { city: null, no: null }, tags: [] },
+      ],
+    },
+  ],
+  [
+    'what?|2|4|No such order',
+    { task_type: 'MUTATE', status: 'NOT_FOUND_ERROR', retrieved_data: null, error_details: 'No such order' },
+  ],
+])('builds a reply from the answers %s', async (answers, expected) => {
+  const { child, done } = startCli(['webarena', 'reply']);
+  child.stdin.end(`${answers.replaceAll('|', '\n')}\n`);
+  expect(JSON.parse((await done).stdout)).toMatchObject(expected);
 });
 
 it('trims a HAR in place', async () => {

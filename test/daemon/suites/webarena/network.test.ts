@@ -42,6 +42,15 @@ describe('URLs', () => {
     expect(visit(expected, page(actual))).toBe(statuses);
   });
 
+  it('renders with the active URL, whose index may be text', () => {
+    const task = fakeTask({ type: 'navigate', network: [{ expected: { url: '^__SHOPPING__/a$' } }] });
+    const config = {
+      environments: { SHOPPING: { urls: ['http://a.test', 'http://b.test'], active_url_idx: '1' } },
+    };
+    const requests = [page('http://a.test/a')];
+    expect(evaluateWebArena({ task, response: reply('NAVIGATE'), requests, config }).status).toBe('success');
+  });
+
   it('guesses the sites from the trace when none is configured', () => {
     const task = fakeTask({ type: 'navigate', network: [{ expected: { url: '__SHOPPING__/a' } }] });
     const input = { task, response: reply('NAVIGATE') };
