@@ -9,6 +9,8 @@ import type { Given, Performance } from './performer.ts';
 
 export const MOST_EVENTS = 500_000;
 
+const CLOCK_CHANGE_MS = 5;
+
 /** The fields of the daemon's own events that can hold text from a task, a site or a product. */
 const FREE_TEXT = ['prompt', 'start_url', 'reason', 'text', 'name', 'data'];
 
@@ -23,6 +25,8 @@ export class AttemptRecord {
   readonly #clock: Clock;
   #fullSince: { at: number; t: number } | undefined;
   #isClosed = false;
+  /** The attempt's start on the system clock. Reading it anew for each event would reorder close ones. */
+  #began = 0;
 
   constructor(writer: EvidenceWriter, clock: Clock, redactor: Redactor) {
     this.#writer = writer;
@@ -45,8 +49,9 @@ export class AttemptRecord {
     for (const event of events) {
       if (this.#isClosed || this.#isFull()) break;
       // By its age, so that only an event that was on its way during a change of the system clock is misplaced.
-      const age = Math.max(0, Date.now() - event.at);
-      this.#writer.append(event, Math.max(0, this.#clock.now() - age));
+      const now = this.#clock.now();
+      if (Math.abs(Date.now() - now - this.#began) > CLOCK_CHANGE_MS) this.#began = Date.now() - now;
+      this.#writer.append(event, Math.max(0, Math.min(now, event.at - this.#began)));
     }
     return this.synced();
   }

@@ -55,7 +55,7 @@ export function startBackstop(route: Route): () => void {
   const removers = [
     listen(webRequest.onBeforeRequest, 'request', data, ['requestBody']),
     listen(webRequest.onSendHeaders, 'headers', all, ['requestHeaders', ...extra]),
-    listen(webRequest.onResponseStarted, 'response', data, ['responseHeaders', ...extra]),
+    listen(webRequest.onHeadersReceived, 'response', data, ['responseHeaders', ...extra]),
     listen(webRequest.onBeforeRedirect, 'redirect', all, ['responseHeaders', ...extra]),
     listen(webRequest.onCompleted, 'completed', all, ['responseHeaders', ...extra]),
     listen(webRequest.onErrorOccurred, 'error', all),

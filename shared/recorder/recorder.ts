@@ -149,7 +149,7 @@ export class Recorder {
 
   /** An event that could not be understood must not pass for one that never happened. */
   #recordFault(tab: string, error: unknown): void {
-    const gap = { at: Date.now(), tab, duration_ms: 0, cause: `The recorder failed: ${messageOf(error)}` };
+    const gap = { at: Date.now(), tab, duration_ms: 0, cause: `the recorder failed: ${messageOf(error)}` };
     this.#context.outlet.put({ type: 'gap', ...gap, sources: ['network', 'page'], by: 'tabwitness' });
   }
 }

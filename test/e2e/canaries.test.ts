@@ -20,7 +20,7 @@ const CANARIES = {
   code: '80417263',
   named: 'cnryNamed by the operator',
 };
-const TRACE = /cnry[A-Z]|4929.?1234|80417263/;
+const TRACE = new RegExp(`cnry[A-Z]|4929.?1234|80417263|${btoa(CANARIES.password).slice(0, 20)}`);
 
 /** The page sends what was typed under names that give nothing away, and the next page shows it all. */
 const LOGIN = `<!doctype html><meta name="csrf-token" content="${CANARIES.csrf}">
@@ -67,7 +67,10 @@ it.each(['full', 'light'])('leaves no secret in the run or the outbox under %s c
   const site = await startLoggingServer(ROUTES);
   const home = scratchDir();
   const { runDir, output } = await recordedRun('canary-product.js', {
-    task: { start_url: `${site.origin}/`, checks: [{ page_text: 'Welcome aboard' }, { reply: 'KEPT-4471' }] },
+    task: {
+      start_url: `${site.origin}/`,
+      checks: [{ visited: '*/home' }, { page_text: 'Welcome aboard' }, { reply: 'KEPT-4471' }],
+    },
     product: { secrets: ['NAMED_SECRET'] },
     // A named profile outlives the run, and its outbox with it.
     flags: ['--capture', capture, '--profile', 'canary'],
@@ -96,8 +99,4 @@ it.each(['full', 'light'])('leaves no secret in the run or the outbox under %s c
     },
   );
   expect(leaks).toEqual([]);
-  const [, password] = CANARIES.password.split(' ');
-  expect(run.filter(({ text }) => text.includes(btoa(CANARIES.password)) || text.includes(password))).toEqual(
-    [],
-  );
 });

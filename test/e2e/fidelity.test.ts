@@ -7,6 +7,9 @@ import { recordedRun } from '../support/recorded-run.ts';
 import { scratchDir } from '../support/scratch.ts';
 import { readValidHar } from '../support/valid-har.ts';
 
+/** Headers that the browser adds after `webRequest` has had its look. */
+const ADDED_LATE = /^(?:host|connection|content-length|cache-control|pragma|if-none-match)$/;
+
 const nameOf = ({ method, url }) => `${method} ${decodeURIComponent(url)}`;
 const bytesOf = ({ text = '', encoding = undefined, _encoding = undefined }) =>
   Buffer.from(text, encoding ?? _encoding ?? 'utf8');
@@ -24,7 +27,11 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
     direct = mode === 'direct' ? await startDebugBrowser() : undefined;
     const file = join(scratchDir({ 'tides.txt': 'from the disk' }), 'tides.txt');
     const { attemptDir } = await recordedRun('fidelity-product.js', {
-      task: { start_url: `${site.origin}/`, files: [file], checks: [{ page_text: 'All done' }] },
+      task: {
+        start_url: `${site.origin}/`,
+        files: [file],
+        checks: [{ visited: '*/done' }, { page_text: 'All done' }],
+      },
       args: [file],
       flags: ['--bodies', 'all', ...(direct ? ['--browser', direct.socketUrl] : ['--capture', mode])],
     });
@@ -32,9 +39,16 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
     entries = readValidHar(join(attemptDir, 'network.har')).entries.filter(
       ({ request }) => !request.url.endsWith('favicon.ico'),
     );
-    const sent = entries.filter((entry) => !entry._answeredBy || entry.response.status === 304);
+    // With no extension there is no backstop for a popup's first request, and a gap says so.
+    const isPromised = ({ url }) => !direct || !/popup|opened/.test(url);
+    const sent = entries.filter(
+      (entry) => isPromised(entry.request) && (!entry._answeredBy || entry.response.status === 304),
+    );
     // A service worker belongs to no tab, so only the debugger can tell that its requests are the attempt's.
-    const log = site.log.filter(({ url }) => !isLight || !/service-worker|kind=forwarded/.test(url));
+    const visible = site.log.filter(({ url }) => !isLight || !/service-worker|kind=forwarded/.test(url));
+    // The browser's own checks for a newer service worker are shown to nobody.
+    const [, ...updates] = visible.filter(({ headers }) => headers['service-worker']);
+    const log = visible.filter((logged) => isPromised(logged) && !updates.includes(logged));
     pairs = Array.from({ length: Math.max(sent.length, log.length) }, (_, index) => [
       sent[index],
       log[index],
@@ -50,16 +64,19 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
       pairs.map(([, logged]) => logged && nameOf(logged)),
     );
     expect(pairs.length).toBeGreaterThanOrEqual(55);
-    expect(evidence.all('gap')).toEqual([]);
+    expect(evidence.all('gap').map(({ cause }) => cause)).toEqual(
+      direct ? Array(2).fill(expect.stringContaining('popup')) : [],
+    );
   });
 
   it('has the status that the server gave and the headers that it received', () => {
-    for (const [{ request, response }, logged] of pairs) {
-      const headers = Object.fromEntries(
-        request.headers.map(({ name, value }) => [name.toLowerCase(), value]),
-      );
+    for (const [{ request, response, _seenBy }, logged] of pairs) {
       expect.soft(response.status, nameOf(logged)).toBe(logged.answer?.status ?? 200);
-      expect.soft(Object.keys(headers).sort(), nameOf(logged)).toEqual(Object.keys(logged.headers).sort());
+      // The browser reports few of the headers with which it fetches a service worker.
+      if (logged.headers['service-worker']) continue;
+      const names = (list) => list.filter((name) => _seenBy === 'debugger' || !ADDED_LATE.test(name)).sort();
+      const recorded = request.headers.map(({ name }) => name.toLowerCase());
+      expect.soft(names(recorded), nameOf(logged)).toEqual(names(Object.keys(logged.headers)));
     }
   });
 
@@ -98,7 +115,7 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
         'cors-refused',
         'opaque',
         'never-ends',
-        'font.woff2',
+
         'events',
       ]);
   });

@@ -24,6 +24,6 @@ export async function recordedRun(script: string, { task, product, args = [], fl
     { cwd, env },
   );
   const [attempt] = JSON.parse(stdout || '{}').attempts ?? [];
-  expect(attempt, stderr).toMatchObject({ outcome: 'passed' });
+  expect(attempt, `${stderr}${attempt?.reason}`).toMatchObject({ outcome: 'passed' });
   return { runDir: join(cwd, 'run'), attemptDir: join(cwd, 'run', attempt.dir), output: stdout + stderr };
 }

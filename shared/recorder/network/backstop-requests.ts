@@ -51,22 +51,34 @@ export class BackstopRequests {
   readonly #context: NetworkContext;
   readonly #open = new Map<string, { seen: Seen; entry: Entry }>();
 
+  /** A request that the page drops as it ends is reported both as completed and as failed. */
+  readonly #ended = new Set<string>();
+
   constructor(context: NetworkContext) {
     this.#context = context;
   }
 
   onStep(tab: string, step: WebRequestStep, details: WebRequestDetails): void {
-    if (!isNetworkUrl(details.url)) return;
+    if (!isNetworkUrl(details.url) || this.#ended.has(details.requestId)) return;
+    if (step === 'completed' || step === 'error') this.#markEnded(details.requestId);
     const { seen, entry } = this.#open.get(details.requestId) ?? this.#start(tab, details);
+    if (details.type === 'font' && details.error === 'net::ERR_CACHE_MISS') {
+      // Chromium asks its cache for a font first, and then the network under a new id.
+      this.#open.delete(details.requestId);
+      this.#open.set(`${tab} ${details.url}`, { seen, entry });
+      return;
+    }
     const { request } = seen;
     if (details.requestBody) {
       seen.sent = details.requestBody;
       this.#context.redactor.notice({ body: textOf(bodyOf(seen)) }, 'sent');
     }
     if (details.requestHeaders) request.headers = this.#notice(details.requestHeaders);
+    if (step === 'headers') request.at = details.timeStamp;
     if (step === 'request' || step === 'headers') return;
-    if (details.statusCode && details.statusCode > 0)
-      request.response ??= this.#responseOf(details, details.statusCode);
+    // A revalidation ends as a 200 from the cache, but the server said 304.
+    if (details.statusCode && details.statusCode > 0 && request.response?.status !== 304)
+      request.response = this.#responseOf(details, details.statusCode);
     seen.stage = step === 'response' ? 'answered' : 'done';
     if (step !== 'response') {
       this.#open.delete(details.requestId);
@@ -82,6 +94,11 @@ export class BackstopRequests {
     for (const id of this.#open.keys()) this.#abandon(id, why);
   }
 
+  #markEnded(id: string): void {
+    const [oldest = ''] = this.#ended.add(id);
+    if (this.#ended.size > OPEN_REQUEST_LIMIT) this.#ended.delete(oldest);
+  }
+
   #abandon(id: string, why: string): void {
     const open = this.#open.get(id);
     if (!open) return;
@@ -93,6 +110,12 @@ export class BackstopRequests {
 
   #start(tab: string, details: WebRequestDetails): { seen: Seen; entry: Entry } {
     const { url, method, type, timeStamp: at } = details;
+    const retried = this.#open.get(`${tab} ${url}`);
+    if (retried) {
+      this.#open.delete(`${tab} ${url}`);
+      this.#open.set(details.requestId, retried);
+      return retried;
+    }
     const from = details.frameId > 0 || type === 'sub_frame' ? 'frame' : 'top_frame';
     const kind = { seen_by: 'backstop', resource: RESOURCES[type] ?? type, from } as const;
     const seen = {

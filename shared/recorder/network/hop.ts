@@ -52,8 +52,15 @@ export class Hop implements Sighting {
     const headers = wire.request ?? start.headers;
     const response = this.#responseView(wire.response);
     const isOpen = this.stage !== 'done';
+    // A request can wait for a connection or a preflight, and it is the sending that a server sees.
+    const timing = wire.request && this.method !== undefined ? this.response?.timing : undefined;
+    const sent =
+      timing && timing.sendStart > 0
+        ? Math.max(timestamp, timing.requestTime + timing.sendStart / 1000)
+        : timestamp;
     return {
       ...start,
+      at: start.at + (sent - timestamp) * 1000,
       seen_by: 'debugger',
       method: this.method ?? headerValue(headers, ':method') ?? 'UNKNOWN',
       headers,
@@ -61,7 +68,7 @@ export class Hop implements Sighting {
       response,
       error: this.error ?? (response ? undefined : this.abandonedBecause),
       duration_ms:
-        this.endTimestamp === undefined ? undefined : milliseconds((this.endTimestamp - timestamp) * 1000),
+        this.endTimestamp === undefined ? undefined : milliseconds((this.endTimestamp - sent) * 1000),
       pending: isOpen || undefined,
     };
   }

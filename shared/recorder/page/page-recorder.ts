@@ -142,7 +142,7 @@ export class PageRecorder {
       tab: this.#tab,
       duration_ms: Math.max(0, Date.now() - this.#readAt),
       sources: ['page', 'screen'],
-      cause: `The final page could not be read: ${failure.cause}`,
+      cause: `the final page could not be read: ${failure.cause}`,
       by: 'tabwitness',
     });
   }
@@ -201,15 +201,15 @@ export class PageRecorder {
 
   /** Gives the failure, if the page could not be read. */
   async #snapshot(trigger: Trigger): Promise<{ cause: string; timedOut?: boolean } | undefined> {
-    if (!this.#source) return { cause: 'the tab was gone.' };
+    if (!this.#source) return { cause: 'the tab was gone' };
 
     const document = this.#document;
     const answers = await within(READ_LIMIT_MS, this.#source.inFrames(readFrame).catch(messageOf));
-    if (answers === undefined) return { cause: 'the page did not answer in time.', timedOut: true };
+    if (answers === undefined) return { cause: 'the page did not answer in time', timedOut: true };
     if (typeof answers === 'string') return { cause: answers };
-    if (document !== this.#document) return { cause: 'the tab was navigating.' };
+    if (document !== this.#document) return { cause: 'the tab was navigating' };
     const frames = parseAll<FrameReading>(answers).sort((a, b) => a.path.length - b.path.length);
-    if (frames[0]?.path.length !== 0) return { cause: 'the top frame gave no answer.' };
+    if (frames[0]?.path.length !== 0) return { cause: 'the top frame gave no answer' };
     const expected = frames.reduce((sum, frame) => sum + countForeignFrames(frame), 1);
     if (trigger === 'end' && frames.length < expected && (await this.#source?.findFrames?.()))
       return this.#snapshot(trigger);

@@ -74,11 +74,14 @@ export class Spellings {
 
 /** The characters that `text` alone decides inside a longer base64 text, at each of the three offsets. */
 export function base64Forms(text: string): string[] {
-  const bytes = utf8ByteString(text);
-  const forms = [0, 1, 2].map((offset) =>
-    btoa('\0'.repeat(offset) + bytes).slice(
-      Math.ceil((offset * 4) / 3),
-      Math.floor(((offset + bytes.length) * 4) / 3),
+  // A page's `btoa` reads text as Latin-1.
+  const encodings = [utf8ByteString(text), ...(/^[ -\xff]*$/.test(text) ? [text] : [])];
+  const forms = encodings.flatMap((bytes) =>
+    [0, 1, 2].map((offset) =>
+      btoa('\0'.repeat(offset) + bytes).slice(
+        Math.ceil((offset * 4) / 3),
+        Math.floor(((offset + bytes.length) * 4) / 3),
+      ),
     ),
   );
   const urlSafe = forms.map((form) => form.replaceAll('+', '-').replaceAll('/', '_'));

@@ -19,6 +19,8 @@ export function defineReader(): void {
   // A form's fields shadow its properties: one named `nextSibling` would hide the rest of the page.
   const own = <Key extends keyof Element>(node: Node, key: Key): Element[Key] =>
     Reflect.get(Element.prototype, key, node);
+  // In a template, the minifier would write the NUL itself, where `executeScript` cuts the source off.
+  const markFor = (kind: string, index: number): string => ['', kind + index, ''].join('\0');
   let paints = false;
 
   const readDocument = (page: Document): DocumentReading => {
@@ -31,7 +33,7 @@ export function defineReader(): void {
 
     const fieldValue = (field: HTMLInputElement | HTMLTextAreaElement): string | undefined => {
       if (!field.value || !world.tabwitnessFields?.isSecret(field)) return undefined;
-      return `\0m${reading.masked.push(field.value) - 1}\0`;
+      return markFor('m', reading.masked.push(field.value) - 1);
     };
     /** Attributes that stand in for the element's own, already quoted. Null takes one away. */
     const stateOf = (element: Element, name: string): Record<string, string | null> | undefined => {
@@ -49,7 +51,7 @@ export function defineReader(): void {
       const frame = contentDocument
         ? readDocument(contentDocument)
         : { index, url: src, path: [...pathOf(view), index] };
-      const mark = `\0f${reading.frames.push(frame) - 1}\0`;
+      const mark = markFor('f', reading.frames.push(frame) - 1);
       frameMarks.set(element, mark);
       return { srcdoc: `"${mark}"` };
     };

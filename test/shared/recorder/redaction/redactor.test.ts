@@ -53,6 +53,10 @@ describe('a known secret', () => {
     }
   });
 
+  it('is found in the base64 that a page makes of Latin-1', () => {
+    expect(shown(make(['sésame-ouvre']).text(btoa('sésame-ouvre')))).toBe('█');
+  });
+
   it('is found however long it is', () => {
     const secret = 'a-b_c.'.repeat(3000);
     expect(shown(make([secret]).text(`<${secret}>`))).toBe('<█>');
