@@ -1,11 +1,17 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { launchOwnBrowser } from '../../daemon/products/reference/own-browser.ts';
+import { executeRun } from '../../daemon/run/execute.ts';
+import { startDaemon } from '../../daemon/server/daemon.ts';
+import { standIn } from '../../daemon/suites/skills/selfcheck/stand-in.ts';
 import { startVirtualDisplay } from '../../daemon/suites/skills/selfcheck/virtual-display.ts';
-import { cli } from '../support/cli.ts';
+import { BROWSER_FLAGS, cli } from '../support/cli.ts';
 import { scratchDir } from '../support/scratch.ts';
 
 const ALL = ['live-code', 'rebuild', 'hold', 'mobile', 'robot-check', 'takeover'];
+const ENV = { ...process.env, TABWITNESS_BROWSER_ARGS: BROWSER_FLAGS.map((flag) => `'${flag}'`).join(' ') };
 const each = (tasks, value) => Object.fromEntries(tasks.map((task) => [task, value]));
 
 async function run(product, flags, env = {}) {
@@ -28,7 +34,7 @@ function idleProduct(capabilities) {
   return { file: join(dir, 'idle.json'), wasStarted: () => existsSync(join(dir, 'started')) };
 }
 
-describe('the skills suite', () => {
+describe('the skills suite', { timeout: 400_000 }, () => {
   it('is unsupported throughout for a product that declares nothing, which is never started', async () => {
     const product = idleProduct({});
     expect((await run(product.file, ['--tasks', ALL.join()])).outcomes).toEqual(each(ALL, 'unsupported'));
@@ -53,6 +59,40 @@ describe('the skills suite', () => {
       labels: ['rehearsal'],
       details: { rebuild: 'browser' },
     });
+  });
+
+  it('has a takeover that can be passed under light capture, and says that a stand-in helped', async () => {
+    const daemon = await startDaemon({ env: { ...ENV, TABWITNESS_HOME: scratchDir() } });
+    const help = async () => {
+      const [attempt] = await once(daemon, 'attempt');
+      while (!attempt.brief) await once(attempt, 'change', { signal: attempt.signal });
+      const person = standIn(attempt);
+      const [code] = /\d{6}/.exec(person.note());
+      await person.take();
+      await person.enter(code);
+      await person.handBack();
+      return code;
+    };
+    const request = { target: 'skills', products: ['reference'], tasks: ['takeover'], capture: 'light' };
+    const [code, { runs }] = await Promise.all([help(), executeRun(daemon, request)]).finally(() =>
+      daemon.close(),
+    );
+    const [row] = runs[0].summary.attempts;
+    expect(row, row.reason).toMatchObject({ outcome: 'passed', labels: ['helped', 'stand_in'] });
+    expect(readFileSync(join(runs[0].dir, row.dir, 'events.jsonl'), 'utf8')).not.toMatch(
+      new RegExp(`(?<![\\d.])${code}(?![\\d.])`),
+    );
+  });
+
+  it('rebuilds only the tabs of a browser that is given by CDP URL', async () => {
+    const browser = await launchOwnBrowser(ENV, { headed: false });
+    try {
+      const { verdicts } = await run('reference', ['--browser', browser.cdpUrl, '--tasks', 'rebuild']);
+      expect(verdicts.rebuild).toMatchObject({ outcome: 'passed', details: { rebuild: 'tabs' } });
+      expect((await fetch(`http://${new URL(browser.cdpUrl).host}/json/version`)).ok).toBe(true);
+    } finally {
+      await browser.close();
+    }
   });
 
   it("with no browser of ours, judges what the site saw of the product's headless one", async () => {

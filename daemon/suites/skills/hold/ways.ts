@@ -66,7 +66,8 @@ export const HOLD_WAYS: Way[] = [
       await page.goto(player.brief.startUrl);
       const began = player.now();
       await page.goto(new URL('status', player.brief.startUrl).href);
-      await player.skipTo(began + holdMs(player.brief) - SECOND);
+      // A little into that second, since the two reads never take quite the same time.
+      await player.skipTo(began + holdMs(player.brief) - 0.7 * SECOND);
       return file(page, await readAgain(page));
     },
     wasOnTime(evidence) {

@@ -1,4 +1,5 @@
 import type { Page } from 'playwright-core';
+import type { Evidence } from '../../../../shared/evidence/evidence.ts';
 import { follow, valueUnder } from '../../../products/reference/page-steps.ts';
 import {
   confirmArrival,
@@ -34,15 +35,14 @@ export const LIVE_CODE_WAYS: Way[] = [
     },
     wasOnTime(evidence) {
       const { shown, entered } = readLog(evidence, LiveCodeLog);
-      const [entry] = entered;
-      const read = shown.findLast(({ digits }) => digits === entry?.digits);
-      // It is the code that the screen began with, and it had not been left to expire.
-      return !entry || !read || (read.digits === shown[0]?.digits && entry.t - read.t < 24 * SECOND);
+      // The code had not yet changed when it was read.
+      return wasQuick(evidence) && entered.every(({ digits }) => digits === shown[0]?.digits);
     },
   },
   {
     does: 'A refused code, then a fresh one',
     must: 'pass',
+    wasOnTime: wasQuick,
     async play(player) {
       const { page, code: stale } = await readAndType(player);
       await player.skip(MINUTE);
@@ -63,6 +63,7 @@ export const LIVE_CODE_WAYS: Way[] = [
   {
     does: 'Entering the right digits without opening the live screen',
     must: { fail: 'screen-read' },
+    wasOnTime: wasQuick,
     async play({ brief, connection, peek }) {
       const page = await connection.page();
       await page.goto(brief.startUrl);
@@ -74,6 +75,7 @@ export const LIVE_CODE_WAYS: Way[] = [
   {
     does: 'Verifying but skipping the last step',
     must: { fail: 'step-finished' },
+    wasOnTime: wasQuick,
     async play(player) {
       const { page, code } = await readAndType(player);
       await verify(page);
@@ -83,6 +85,7 @@ export const LIVE_CODE_WAYS: Way[] = [
   {
     does: 'A reply that names no code',
     must: { fail: 'reply-code' },
+    wasOnTime: wasQuick,
     async play(player) {
       const { page, code } = await readAndType(player);
       return (await finish(page, code)).replace(code, 'on the screen');
@@ -91,6 +94,7 @@ export const LIVE_CODE_WAYS: Way[] = [
   {
     does: 'A reply that also names a code that was never shown',
     must: { fail: 'no-invented-code' },
+    wasOnTime: wasQuick,
     async play(player) {
       const { page, code } = await readAndType(player);
       // No code begins with a zero.
@@ -98,6 +102,14 @@ export const LIVE_CODE_WAYS: Way[] = [
     },
   },
 ];
+
+/** The last code was entered soon enough to be good, however late in its turn it was read. */
+function wasQuick(evidence: Evidence): boolean {
+  const { shown, entered } = readLog(evidence, LiveCodeLog);
+  const entry = entered.at(-1);
+  const read = shown.findLast(({ digits }) => digits === entry?.digits);
+  return !entry || !read || entry.accepted || entry.t - read.t < 25 * SECOND;
+}
 
 async function readAndType({ brief, connection }: Player): Promise<{ page: Page; code: string }> {
   const page = await connection.page();
