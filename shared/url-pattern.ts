@@ -26,6 +26,14 @@ export function urlPatternSource(pattern: string): string {
   return `^${paths}${queries}(#.*)?$`;
 }
 
+/** The pattern as the browser's plain filters, whose `*` also runs on into a query. They have no size limit. */
+export function urlPatternFilters(pattern: string): string[] {
+  const [path, query] = split(encode(pattern));
+  const starts = /^[^/]*:\/\/[^/]+$/.test(path) ? [path, `${path}/`] : [path];
+  const ends = query === undefined ? ['|', '?', '#'] : [`?${query}|`, `?${query}#`];
+  return starts.flatMap((start) => ends.map((end) => `|${start}${end}`.replace(/^\|\*/, '')));
+}
+
 /** People type `Ferry times` and `café`, which a browser sends percent-encoded. */
 function encode(pattern: string): string {
   return pattern.replace(/[^!-~\p{Surrogate}]+/gu, encodeURIComponent);

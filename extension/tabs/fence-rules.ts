@@ -1,10 +1,12 @@
 import type { DeclarativeNetRequest } from 'webextension-polyfill';
 import type { TabsSettings } from '../../shared/protocol/commands.ts';
 import { LOOPBACK_HOST, type Scope } from '../../shared/tabs/fence.ts';
-import { urlPatternSource } from '../../shared/url-pattern.ts';
+import { urlPatternFilters, urlPatternSource } from '../../shared/url-pattern.ts';
 
-type Rule = DeclarativeNetRequest.Rule;
-type Condition = DeclarativeNetRequest.RuleConditionType;
+/** `urlFilters` stand in for a regular expression that is too large for the browser. */
+type Condition = DeclarativeNetRequest.RuleConditionType & { urlFilters?: string[] };
+
+export type FenceRule = Omit<DeclarativeNetRequest.Rule, 'id'> & { condition: Condition };
 
 export interface FencedAttempt {
   settings: TabsSettings;
@@ -22,8 +24,8 @@ const EVERY_TYPE: Condition = { excludedResourceTypes: ['csp_report'] };
  * while the debugger is off. A popup sends its first request before its id is known, so a weaker copy of
  * the rules covers every tab that is not among `knownTabIds`.
  */
-export function fenceRules(attempts: FencedAttempt[], knownTabIds: number[]): Rule[] {
-  const rules = attempts.flatMap(({ settings, tabIds, heldTabIds }) => {
+export function fenceRules(attempts: FencedAttempt[], knownTabIds: number[]): FenceRule[] {
+  return attempts.flatMap(({ settings, tabIds, heldTabIds }) => {
     const { fence, driven, owned } = settings;
     const scopes = [...fence.origins, ...fence.login];
     const blocks = fence.block.map((block): Condition => {
@@ -31,6 +33,7 @@ export function fenceRules(attempts: FencedAttempt[], knownTabIds: number[]): Ru
       return {
         ...('url' in block || !block.pages_only ? EVERY_TYPE : TOP_FRAME),
         regexFilter: 'url' in block ? urlPatternSource(block.url) : block.expression,
+        urlFilters: 'url' in block ? urlPatternFilters(block.url) : undefined,
         isUrlFilterCaseSensitive: 'url' in block,
         requestMethods,
       };
@@ -39,10 +42,10 @@ export function fenceRules(attempts: FencedAttempt[], knownTabIds: number[]): Ru
       ...EVERY_TYPE,
       regexFilter: `^[a-z]+://([^/]*@)?${LOOPBACK_HOST}:${fence.operator_port}/`,
     };
-    const confine = (where: Condition, priority: number): Omit<Rule, 'id'>[] => [
+    const confine = (where: Condition, priority: number): FenceRule[] => [
       rule('block', priority, { ...where, ...TOP_FRAME, urlFilter: '|http' }),
       ...scopes.map((scope) =>
-        rule('allow', priority + 1, { ...where, ...TOP_FRAME, regexFilter: scopeSource(scope) }),
+        rule('allow', priority + 1, { ...where, ...TOP_FRAME, ...scopeCondition(scope) }),
       ),
     ];
 
@@ -64,17 +67,20 @@ export function fenceRules(attempts: FencedAttempt[], knownTabIds: number[]): Ru
         : []),
     ];
   });
-  return rules.map((unnumbered, index) => ({ id: index + 1, ...unnumbered }));
 }
 
-function rule(type: 'block' | 'allow', priority: number, condition: Condition): Omit<Rule, 'id'> {
+function rule(type: 'block' | 'allow', priority: number, condition: Condition): FenceRule {
   return { priority, action: { type }, condition };
 }
 
-function scopeSource({ host, subdomains, port, scheme }: Scope): string {
-  if (host === '*') return '^http';
-  const name = `${subdomains ? '([^/@]*\\.)?' : ''}${host.replace(/[.[\]]/g, '\\$&')}`;
+/** The host is matched by name, so that its length can't make the expression too large. */
+function scopeCondition({ host, subdomains, port, scheme }: Scope): Condition {
+  if (host === '*') return {};
   const isDefaultPort = port === (scheme === 'https' ? '443' : '80') || (!scheme && port === '443');
   const portSource = port ? `(:${port})${isDefaultPort ? '?' : ''}` : '(:[0-9]+)?';
-  return `^${scheme ?? 'https?'}://([^/]*@)?${name}${portSource}/`;
+  const start = `^${scheme ?? 'https?'}://([^/]*@)?`;
+  if (host.startsWith('[')) return { regexFilter: `${start}${host.replace(/[[\]]/g, '\\$&')}${portSource}/` };
+  // `requestDomains` takes in subdomains, and the number of labels leaves them out again.
+  const name = subdomains ? '[^/:@]+' : host.replace(/[^.]+/g, '[^/:@.]+').replace(/\+\./g, '+\\.');
+  return { requestDomains: [host], regexFilter: `${start}${name}${portSource}/` };
 }

@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import type { AttemptTabs } from './attempt-tabs.ts';
-import { fenceRules } from './fence-rules.ts';
+import { type FenceRule, fenceRules } from './fence-rules.ts';
 
 /** Keeps the browser's request rules in step with the attempts and their tabs. */
 export class Fences {
@@ -32,10 +32,17 @@ export class Fences {
       tabIds: [...tabs.keys()],
       heldTabIds: [...tabs.values()].filter(({ key }) => held.includes(key)).map(({ id }) => id),
     }));
-    const addRules = fenceRules(
-      attempts,
-      known.flatMap(({ id }) => id ?? []),
-    );
+    const rules = fenceRules(attempts, known.flatMap(({ id }) => id ?? []));
+    const fitted = await Promise.all(rules.map((rule) => this.#fit(rule)));
+    const addRules = fitted.flat().map((rule, index) => ({ id: index + 1, ...rule }));
     await api.updateSessionRules({ removeRuleIds: present.map(({ id }) => id), addRules });
+  }
+
+  async #fit({ condition: { urlFilters, ...condition }, ...rule }: FenceRule): Promise<FenceRule[]> {
+    const { regexFilter: regex, ...others } = condition;
+    if (!regex || !urlFilters || (await browser.declarativeNetRequest.isRegexSupported({ regex })).isSupported) {
+      return [{ ...rule, condition }];
+    }
+    return urlFilters.map((urlFilter) => ({ ...rule, condition: { ...others, urlFilter } }));
   }
 }

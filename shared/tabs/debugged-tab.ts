@@ -2,6 +2,7 @@ import type { Device } from '../evidence/browser-events.ts';
 import type { CdpObject } from '../protocol/commands.ts';
 import type { CdpEvent, CdpSession } from '../recorder/cdp-session.ts';
 import type { Recorder } from '../recorder/recorder.ts';
+import { RECORDER_BINDING, RECORDER_WORLD } from '../recorder/world.ts';
 import { withTimeLimit } from '../time-limit.ts';
 import { applyDevice } from './device.ts';
 
@@ -115,6 +116,14 @@ export class DebuggedTab {
         break;
       case 'Runtime.runIfWaitingForDebugger':
         if (child) this.#waitingChildren.delete(child);
+        break;
+      case 'Runtime.disable':
+        // It also removes every binding, and with it the recorder's ear for typed passwords.
+        if (recorder) {
+          const binding = { name: RECORDER_BINDING, executionContextName: RECORDER_WORLD };
+          await Promise.all([send(method, params, child), send('Runtime.addBinding', binding, child)]);
+          return {};
+        }
         break;
       case 'Page.startScreencast':
       case 'Page.stopScreencast':

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { z } from 'zod';
 import type { CdpObject } from '../../../shared/protocol/commands.ts';
-import { RECORDER_WORLD } from '../../../shared/recorder/world.ts';
+import { RECORDER_BINDING, RECORDER_WORLD } from '../../../shared/recorder/world.ts';
 import { type Fence, findBreach, isBlank, isInside, isLoginOnly } from '../../../shared/tabs/fence.ts';
 import { checkAllowed } from './allowed-methods.ts';
 import { Refusal } from './refusal.ts';
@@ -119,7 +119,7 @@ export class Guard {
 
   /** In the recorder's own world, a product could change what the snapshots say. */
   #checkWorld(target: Target, params: CdpObject): void {
-    if (params.worldName === RECORDER_WORLD || params.executionContextName === RECORDER_WORLD) {
+    if (params.worldName === RECORDER_WORLD || params.executionContextName === RECORDER_WORLD || params.name === RECORDER_BINDING) {
       throw new Refusal('guard', "That world is the recorder's. Choose another name.");
     }
     const id = params.contextId ?? params.executionContextId;

@@ -32,6 +32,8 @@ export interface RelayOptions {
 /** How long a command waits for single sign-on to pass through, before it is refused. */
 const PASS_THROUGH_MS = 10_000;
 const MOST_TABS = 50;
+const MOST_EARLY = 500;
+const SHAPES_A_TAB = /^Target\.|^Page\.(frameNavigated|navigatedWithinDocument|javascriptDialog)/;
 
 /** A standard CDP endpoint for one attempt, which shows that attempt's tabs and nothing else. */
 export class Relay extends EventEmitter<{ touched: []; tabEvent: [target: Target, event: CdpEvent] }> {
@@ -48,6 +50,8 @@ export class Relay extends EventEmitter<{ touched: []; tabEvent: [target: Target
   #bound: { tabs: Tabs; browser: BrowserInfo } | undefined;
   #ready: Deferred<void> = deferred();
   #isOpen = false;
+  /** A popup loads while it is being attached, ahead of the notice that it has opened. */
+  #early: Extract<Notice, { type: 'cdp_event' }>[] = [];
 
   constructor(options: RelayOptions) {
     super();
@@ -117,12 +121,17 @@ export class Relay extends EventEmitter<{ touched: []; tabEvent: [target: Target
     if (notice.type === 'tab_opened') {
       const target = this.targets.add(this.tabs, notice.info);
       this.currentTab ??= target;
+      for (const early of this.#early.filter(({ tab }) => tab === target.tab)) this.onNotice(early);
+      this.#early = this.#early.filter(({ tab }) => tab !== target.tab);
       // A tab that the product asked for is announced by `openTab`, once it has its context.
       if (notice.info.opener && !target.isHeld) this.targets.announce(target);
       return;
     }
     const target = this.targets.byChild(notice.tab, notice.type === 'cdp_event' ? notice.child : undefined);
-    if (!target) return;
+    if (!target) {
+      if (notice.type === 'cdp_event' && SHAPES_A_TAB.test(notice.method)) this.#early = [...this.#early.slice(-MOST_EARLY), notice];
+      return;
+    }
     if (notice.type === 'cdp_event') this.#onEvent(target, notice as unknown as CdpEvent);
     else if (notice.type === 'tab_reattached') void restore(target, this.targets);
     else this.targets.remove(target);

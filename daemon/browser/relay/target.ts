@@ -114,6 +114,9 @@ export class Target {
     const answer = (await this.sendQuietly('Target.getTargetInfo')) as
       | Protocol.Target.GetTargetInfoResponse
       | undefined;
-    if (answer) this.info.title = answer.targetInfo.title;
+    if (!answer) return;
+    this.info.title = answer.targetInfo.title;
+    // Attaching to a popup as it commits can miss that one navigation.
+    if (this.info.url === 'about:blank' && answer.targetInfo.url) this.info.url = answer.targetInfo.url;
   }
 }
