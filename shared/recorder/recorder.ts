@@ -41,7 +41,7 @@ export class Recorder {
     const outlet = new Outlet(redactor, emit);
     const readFields = (tab: string): Promise<void> => this.pagesOf(tab).readFields();
     this.#context = { outlet, ledger: new RequestLedger(outlet), redactor, bodies, loginOrigins, readFields };
-    this.#backstop = new BackstopRequests(this.#context);
+    this.#backstop = new BackstopRequests(this.#context, (tab, work) => this.#track(tab, work));
   }
 
   /** Starts to record a tab through its debugger, or starts again after losing it. */

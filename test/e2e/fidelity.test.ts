@@ -8,7 +8,8 @@ import { scratchDir } from '../support/scratch.ts';
 import { readValidHar } from '../support/valid-har.ts';
 
 /** Headers that the browser adds after `webRequest` has had its look. */
-const ADDED_LATE = /^(?:host|connection|content-length|cache-control|pragma|if-none-match)$/;
+const ADDED_LATE =
+  /^(?:host|connection|content-length|cache-control|pragma|sec-websocket-(?:key|extensions))$/;
 
 const nameOf = ({ method, url }) => `${method} ${decodeURIComponent(url)}`;
 const bytesOf = ({ text = '', encoding = undefined, _encoding = undefined }) =>
@@ -41,11 +42,12 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
     );
     // With no extension there is no backstop for a popup's first request, and a gap says so.
     const isPromised = ({ url }) => !direct || !/popup|opened/.test(url);
-    const sent = entries.filter(
-      (entry) => isPromised(entry.request) && (!entry._answeredBy || entry.response.status === 304),
-    );
+    const sent = entries.filter((entry) => isPromised(entry.request) && !entry._answeredBy);
     // A service worker belongs to no tab, so only the debugger can tell that its requests are the attempt's.
-    const visible = site.log.filter(({ url }) => !isLight || !/service-worker|kind=forwarded/.test(url));
+    // It alone sees a 304, too: `webRequest` calls that an answer from the cache.
+    const visible = site.log.filter(
+      ({ url, answer }) => !isLight || !(/service-worker|kind=forwarded/.test(url) || answer?.status === 304),
+    );
     // The browser's own checks for a newer service worker are shown to nobody.
     const [, ...updates] = visible.filter(({ headers }) => headers['service-worker']);
     const log = visible.filter((logged) => isPromised(logged) && !updates.includes(logged));
@@ -85,7 +87,7 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
     for (const [{ request }, logged] of pairs.filter((pair) => !lacking.includes(pair)))
       expect.soft(bytesOf(request.postData ?? {}).equals(logged.body), nameOf(logged)).toBe(true);
     expect(lacking.map(([, { url }]) => url.split(/[/=]/).at(-1))).toEqual(
-      isLight ? ['blob', 'multipart', 'upload'] : ['upload'],
+      isLight ? ['blob', 'multipart', 'patch', 'upload'] : ['upload'],
     );
     const { postData } = lacking.at(-1)[0].request;
     expect(postData.comment).toContain('file');
@@ -121,10 +123,12 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
   });
 
   it('has the answers that no server gave', () => {
-    const local = entries.filter((entry) => entry._answeredBy && entry.response.status !== 304);
+    const local = entries.filter((entry) => entry._answeredBy);
     expect(local.map((entry) => `${entry._answeredBy} ${new URL(entry.request.url).pathname}`)).toEqual([
       'cache /cached',
-      ...(isLight ? [] : ['service_worker /worker-answers', 'service_worker /worker-forwards']),
+      ...(isLight
+        ? ['cache /revalidated']
+        : ['service_worker /worker-answers', 'service_worker /worker-forwards']),
     ]);
   });
 

@@ -3,7 +3,7 @@ import type { Body } from '../../evidence/content.ts';
 import { contentOf, toByteString } from '../bytes.ts';
 import { OPEN_REQUEST_LIMIT } from '../limits.ts';
 import { headerValue, mimeTypeOf, statusTextOf } from './headers.ts';
-import { FILES_LEFT_OUT, isNetworkUrl, LOGIN_BODY, type NetworkContext, textOf } from './network-context.ts';
+import { isNetworkUrl, LOGIN_BODY, mayCarryField, type NetworkContext, textOf } from './network-context.ts';
 import type { Entry, RequestView, Stage } from './request-ledger.ts';
 
 /** A step in a request's life, named after the `webRequest` event that reports it. */
@@ -44,6 +44,7 @@ type Seen = {
   sent: WebRequestDetails['requestBody'];
   stage: Stage;
   endedAt: number | undefined;
+  fieldsRead?: Promise<void>;
 };
 
 /** An attempt's requests as `webRequest` reports them: everything but the bodies of responses. */
@@ -54,7 +55,10 @@ export class BackstopRequests {
   /** A request that the page drops as it ends is reported both as completed and as failed. */
   readonly #ended = new Set<string>();
 
-  constructor(context: NetworkContext) {
+  readonly #track: (tab: string, work: Promise<unknown>) => void;
+
+  constructor(context: NetworkContext, track: (tab: string, work: Promise<unknown>) => void) {
+    this.#track = track;
     this.#context = context;
   }
 
@@ -73,11 +77,12 @@ export class BackstopRequests {
       seen.sent = details.requestBody;
       this.#context.redactor.notice({ body: textOf(bodyOf(seen)) }, 'sent');
     }
+    if (step === 'request' && !entry.debugger && mayCarryField(request, Boolean(details.requestBody)))
+      seen.fieldsRead = this.#context.readFields(tab);
     if (details.requestHeaders) request.headers = this.#notice(details.requestHeaders);
     if (step === 'headers') request.at = details.timeStamp;
     if (step === 'request' || step === 'headers') return;
-    // A revalidation ends as a 200 from the cache, but the server said 304.
-    if (details.statusCode && details.statusCode > 0 && request.response?.status !== 304)
+    if (details.statusCode && details.statusCode > 0)
       request.response = this.#responseOf(details, details.statusCode);
     seen.stage = step === 'response' ? 'answered' : 'done';
     if (step !== 'response') {
@@ -87,7 +92,9 @@ export class BackstopRequests {
       request.duration_ms = Math.max(0, Math.round(details.timeStamp - request.at));
       if (step === 'error') request.error = details.error;
     }
-    this.#context.ledger.update(entry);
+    const update = (): void => this.#context.ledger.update(entry);
+    if (seen.fieldsRead) this.#track(tab, seen.fieldsRead.then(update));
+    else update();
   }
 
   abandon(why: string): void {
@@ -173,11 +180,16 @@ function bodyOf({ sent, request }: Seen): Body | undefined {
     const content = contentOf(parts.join(''));
     if (sent.raw.some((part) => part.truncated))
       return { content, missing: 'The browser gave only the start of the body.' };
-    return sent.raw.every((part) => part.bytes) ? { content } : { content, missing: FILES_LEFT_OUT };
+    // Chromium leaves a blob out of a form without a word.
+    const isWhole = sent.raw.every((part) => part.bytes) && !/; filename="[^"]/.test(parts.join(''));
+    return isWhole ? { content } : { content, missing: 'The browser may have left out the bytes of a file.' };
   }
-  const hasBody = sent?.error !== undefined || Number(headerValue(request.headers, 'content-length')) > 0;
-  return hasBody
-    ? { missing: 'Without the debugger, the browser does not give a body that is a blob or a stream.' }
+  // Chromium reads the bodies of POST and PUT alone.
+  const isUnread = request.method === 'PATCH' || headerValue(request.headers, 'content-type') !== undefined;
+  const isEmpty =
+    /^(?:GET|HEAD)$/.test(request.method) || headerValue(request.headers, 'content-length') === '0';
+  return sent?.error !== undefined || (isUnread && !isEmpty)
+    ? { missing: 'Without the debugger, the browser does not give this kind of body.' }
     : undefined;
 }
 

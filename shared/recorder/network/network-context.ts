@@ -23,6 +23,14 @@ export function isNetworkUrl(url: string): boolean {
   return /^(?:http|ws)s?:/.test(url);
 }
 
+/** A script can fill a password field and send it with no event in the page. A form's submission has one. */
+export function mayCarryField(
+  { url, resource }: { url: string; resource: string },
+  hasBody: boolean,
+): boolean {
+  return hasBody ? resource !== 'document' : url.includes('?') && /^(?:xhr|fetch)$/.test(resource);
+}
+
 export function textOf(body: Body | undefined): string | undefined {
   return body?.content && 'utf8' in body.content ? body.content.utf8 : undefined;
 }

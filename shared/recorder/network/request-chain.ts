@@ -5,7 +5,7 @@ import type { Target } from '../target.ts';
 import { within } from '../within.ts';
 import { headerValue, listHeaders, statusTextOf } from './headers.ts';
 import { Hop, type Wire, type WireResponse } from './hop.ts';
-import { isNetworkUrl, LOGIN_BODY, type NetworkContext, textOf } from './network-context.ts';
+import { isNetworkUrl, LOGIN_BODY, mayCarryField, type NetworkContext, textOf } from './network-context.ts';
 import { readRequestBody, readResponseBody, readSoFar } from './read-bodies.ts';
 import type { Entry } from './request-ledger.ts';
 
@@ -167,10 +167,7 @@ export class RequestChain {
     if (!isNetworkUrl(hop.url)) return;
     const { redactor, loginOrigins, readFields } = this.#context;
     redactor.notice({ url: hop.url, headers: hop.start.headers }, 'sent');
-    // A script can fill a password field and send it without an event in the page.
-    const mayCarryField =
-      request.hasPostData || (hop.url.includes('?') && /^(?:xhr|fetch)$/.test(hop.start.resource));
-    const fields = mayCarryField && hop.start.resource !== 'document' ? readFields(hop.tab) : undefined;
+    const fields = mayCarryField(hop.start, Boolean(request.hasPostData)) && readFields(hop.tab);
     if (request.hasPostData) {
       hop.body = { missing: 'The body had not been read.' };
       const body = await readRequestBody(target, this.#id, request);

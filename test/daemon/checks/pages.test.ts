@@ -78,6 +78,17 @@ describe('page_text', () => {
     ['on a page that the product supplied', 'failed', stage().visit('/', 'Saved', { supplied: true })],
     ['written over a real page', 'failed', draft().add('supplied', setContent).page('/', 'Saved')],
     ['after a faked response', 'failed', draft().request('PUT', '/n', { supplied: true }).page('/', 'Saved')],
+    [
+      'written over a page that a restarted recorder found',
+      'failed',
+      draft()
+        .add('supplied', setContent)
+        .add('navigation', {
+          url: draft().events.findLast(({ type }) => type === 'navigation').url,
+          found: true,
+        })
+        .page('/', 'Saved'),
+    ],
     ['in a blank tab', 'failed', stage().page('about:blank', 'Saved')],
     [
       'in a data URL',

@@ -205,6 +205,31 @@ describe('the recorder', () => {
     ]);
   });
 
+  it("reads a page's fields before it emits what the backstop alone saw it send", async () => {
+    const { recorder, evidence } = testRecorder();
+    const inFrames = () => new Promise((resolve) => setTimeout(resolve, 900, ['["set-by-script"]']));
+    recorder.pagesOf('tab').use({ inFrames, release: async () => {} });
+    const details = {
+      requestId: 'r',
+      url: 'http://site.test/',
+      method: 'POST',
+      type: 'xmlhttprequest',
+      frameId: 0,
+      timeStamp: 1,
+    };
+    recorder.onWebRequest('tab', 'request', {
+      ...details,
+      requestBody: { formData: { a: ['set-by-script'] } },
+    });
+    recorder.onWebRequest('tab', 'completed', { ...details, statusCode: 200 });
+    await vi.advanceTimersByTimeAsync(2000);
+    expect(
+      evidence()
+        .requests()
+        .map(({ body }) => body.content.utf8),
+    ).toEqual([expect.stringMatching(/^a=REDACTED-/)]);
+  });
+
   it('records a gap for an event that it cannot read', async () => {
     const { recorder, events } = await attached();
     recorder.onEvent('tab', { method: 'Network.requestWillBeSent', params: { requestId: 'r' } });
