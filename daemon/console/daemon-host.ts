@@ -9,6 +9,13 @@ import type { Daemon } from '../server/daemon.ts';
 import { SUITES, TASK_FILE_SUITE } from '../suites/index.ts';
 import type { ConsoleHost, StartRequest } from './host.ts';
 
+/** These need nothing set up, so the form starts with them. */
+const FIRST_TRY = ['skills', 'reference'];
+
+function firstTryFirst(a: string, b: string): number {
+  return Number(FIRST_TRY.includes(b)) - Number(FIRST_TRY.includes(a));
+}
+
 export function daemonHost(daemon: Daemon): ConsoleHost {
   const faults = new Map<string, string>();
   return {
@@ -32,8 +39,9 @@ export function daemonHost(daemon: Daemon): ConsoleHost {
     choices: () => ({
       suites: Object.entries(SUITES)
         .filter(([name, { isInternal }]) => name !== TASK_FILE_SUITE && !isInternal)
-        .map(([name, { flags }]) => ({ name, flags })),
-      products: builtInProducts(),
+        .map(([name, { flags }]) => ({ name, flags }))
+        .sort((a, b) => firstTryFirst(a.name, b.name)),
+      products: builtInProducts().sort(firstTryFirst),
       browsers: ['launch', 'paired', 'none'],
       cwd: process.cwd(),
     }),

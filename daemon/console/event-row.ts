@@ -98,11 +98,11 @@ function describe(event: Event): string {
   }
 }
 
-/** The short plain values of a site's record. Ids and the request that it answered are left to its details. */
+/** The short plain values of a site's record. Ids are left to its details. */
 function siteFacts(data: EventOf<'site'>['data']): string {
   if (data === null || typeof data !== 'object') return String(data ?? '');
   return Object.entries(data)
-    .filter(([key, value]) => typeof value !== 'object' && !/^(method|path|.*_id)$/.test(key))
+    .filter(([key, value]) => typeof value !== 'object' && !key.endsWith('_id') && key !== 'method')
     .map(([key, value]) => `${key.replaceAll('_', ' ')}: ${value}`)
     .join(', ');
 }

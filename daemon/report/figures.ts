@@ -16,7 +16,7 @@ export interface Figures {
   overall: Tally;
   /** The same attempts by standing. Empty when every one was unaided. */
   standings: (Tally & { standing: Standing })[];
-  /** Null without repeats. */
+  /** Null without repeats, or with no data. */
   every_time: { passed: number; tasks: number } | null;
   time: { all: Times; passes: Times };
   capabilities: CapabilityFigures[];
@@ -30,10 +30,12 @@ export function figuresOf(file: RunFile, attempts: readonly Counted[]): Figures 
   const tasks = [...byTask(attempts).values()];
   const isPass = ({ outcome }: Counted): boolean => outcome === 'passed';
   const alwaysPassed = tasks.filter((repeats) => repeats.every(isPass));
+  const overall = tally(attempts);
+  const hasRepeats = tasks.length < attempts.length && overall.pass_rate !== null;
   return {
-    overall: tally(attempts),
+    overall,
     standings: standings.some(({ standing }) => standing !== 'unaided') ? standings : [],
-    every_time: tasks.length < attempts.length ? { passed: alwaysPassed.length, tasks: tasks.length } : null,
+    every_time: hasRepeats ? { passed: alwaysPassed.length, tasks: tasks.length } : null,
     time: {
       all: timesOf(attempts.map((attempt) => attempt.duration_ms)),
       passes: timesOf(attempts.filter(isPass).map((attempt) => attempt.duration_ms)),

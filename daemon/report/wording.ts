@@ -26,9 +26,9 @@ export const STANDING_NAMES: Record<Standing, string> = {
 export const DEMONSTRATION_NAMES: Record<Demonstration, string> = {
   demonstrated: 'yes',
   not_demonstrated: 'no',
-  only_in_rehearsal: 'no: passed only in a rehearsal',
-  only_with_help: 'no: passed only with help',
-  only_in_our_browser: "no: not in the product's own browser",
+  only_in_rehearsal: 'only in a rehearsal',
+  only_with_help: 'only with help',
+  only_in_our_browser: "not in the product's own browser",
   not_declared: "can't do this",
   no_data: 'no data',
 };

@@ -10,7 +10,8 @@ import {
   rmSync,
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { InputError } from '../errors.ts';
+import { messageOf } from '../../shared/message-of.ts';
+import { codeOf, InputError, SetupError } from '../errors.ts';
 import { replaceFile } from './files.ts';
 import { isLocked } from './lock.ts';
 import { hashJson, planAttempts, type RunFile } from './run-file.ts';
@@ -33,9 +34,19 @@ export function mergeRuns(dirs: readonly string[], out: string): RunFolder {
   const file = mergedFile(first.file, shards);
   const begun = begunAttempts(shards, file);
 
-  // It is built aside, so that a merge that is cut short can't pass for a run with missing shards.
-  mkdirSync(dirname(resolve(out)), { recursive: true });
-  const scratch = mkdtempSync(`${resolve(out)}.merging-`);
+  try {
+    writeMerged(resolve(out), file, begun);
+  } catch (error) {
+    if (!codeOf(error)) throw error;
+    throw new SetupError(`${out}: can't be written: ${messageOf(error)}`);
+  }
+  return RunFolder.open(out);
+}
+
+/** It is built aside, so that a merge that is cut short can't pass for a run with missing shards. */
+function writeMerged(out: string, file: RunFile, begun: Begun): void {
+  mkdirSync(dirname(out), { recursive: true });
+  const scratch = mkdtempSync(`${out}.merging-`);
   try {
     const draft = join(scratch, 'run');
     RunFolder.create(draft, file);
@@ -51,7 +62,6 @@ export function mergeRuns(dirs: readonly string[], out: string): RunFolder {
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
-  return RunFolder.open(out);
 }
 
 /** What one `run.json` could not state truly for both folders. */

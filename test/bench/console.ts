@@ -50,12 +50,20 @@ function stopwatch() {
 async function timeOpening(run, path, selectors) {
   const site = await serveConsole();
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const cdp = await browser.newBrowserCDPSession();
+  const browserCpu = async () =>
+    (await cdp.send('SystemInfo.getProcessInfo')).processInfo.reduce(
+      (ms, { cpuTime }) => ms + cpuTime * 1000,
+      0,
+    );
+  const cpuBefore = await browserCpu();
   const elapsed = stopwatch();
   await page.goto(site.show(run) + path, { waitUntil: 'commit' });
   const times = [];
   for (const selector of selectors) {
     await page.waitForFunction((wanted) => document.querySelector(wanted), selector, { timeout: 120_000 });
-    times.push(elapsed());
+    const { wall, cpu } = elapsed();
+    times.push({ wall, cpu: cpu + (await browserCpu()) - cpuBefore });
   }
   await page.close();
   site.close();
@@ -82,7 +90,9 @@ async function measure(title, names, round) {
       Math.round(rounds.map((times) => times[index][kind]).sort((a, b) => a - b)[Math.floor(ROUNDS / 2)]);
     const target =
       index === 0 ? `; target ${TARGET_MS} ms ${median('wall') < TARGET_MS ? 'met' : 'MISSED'}` : '';
-    console.log(`  ${name}: ${median('wall')} ms (${median('cpu')} ms of CPU outside the browser)${target}`);
+    console.log(
+      `  ${name}: ${median('wall')} ms (${median('cpu')} ms of CPU, the browser's included)${target}`,
+    );
   }
 }
 

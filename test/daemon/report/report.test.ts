@@ -51,13 +51,13 @@ describe('one run', () => {
     expect(report.cautions).toEqual([expect.stringContaining('1 unknown of 10 planned')]);
   });
 
-  test.each([[{}], [{ a: 'unstarted', b: 'unknown', c: 'unsupported' }]])(
+  test.each([[{}], [{ a: ['unknown', 'stopped'] }], [{ a: 'unstarted', b: 'unknown', c: 'unsupported' }]])(
     'no samples is no data, never 0%%',
     async (tasks) => {
       const report = await reportOn(storedRun(tasks));
       expect(report.runs[0].overall).toMatchObject({ pass_rate: null, interval: null });
       expect(toMarkdown(report)).toContain('| no data | no data |');
-      expect(toMarkdown(report)).not.toContain('0%');
+      expect(toMarkdown(report)).not.toMatch(/0%|every time/);
     },
   );
 

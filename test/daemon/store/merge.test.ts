@@ -76,6 +76,7 @@ test.each([
 test('never writes over a folder that holds something', async () => {
   const run = await shard(1);
   expect(() => merge([run], run.dir)).toThrow('already holds something');
+  expect(() => merge([run], join(run.dir, 'run.json/merged'))).toThrow("can't be written");
   expect(existsSync(join(merge([run], scratchDir()).dir, 'run.json'))).toBe(true);
 });
 

@@ -50,8 +50,16 @@ function StartForm({ suites, products, browsers, cwd }: Choices): JSX.Element {
         other="A task file or folder"
         onChoose={setSuite}
       />
+      {flags.map(([flag, hint]) => {
+        const name = /--[\w-]+/.exec(flag)?.[0] ?? flag;
+        return (
+          <Field key={flag} label={name} hint={hint.replace(`${suite}: `, '')}>
+            {flag.includes('<') ? <input name={name} /> : <input name={name} type="checkbox" />}
+          </Field>
+        );
+      })}
       <Choice label="Product" name="product" options={products} other="A product description file" />
-      <Choice label="Browser" name="browser" options={browsers} other="A CDP URL" />
+      <Choice label="Browser" name="browser" options={browsers} other="A CDP URL, or paired:NAME" />
       <Field label="Tasks" hint="Ids, with commas between them. Leave it empty for all.">
         <input name="tasks" />
       </Field>
@@ -60,17 +68,9 @@ function StartForm({ suites, products, browsers, cwd }: Choices): JSX.Element {
           <input name="repeat" type="number" min="1" placeholder="1" />
         </Field>
         <Field label="Attempts at once">
-          <input name="concurrency" type="number" min="1" placeholder="default" />
+          <input name="concurrency" type="number" min="1" placeholder="1" />
         </Field>
       </div>
-      {flags.map(([flag, hint]) => {
-        const name = /--[\w-]+/.exec(flag)?.[0] ?? flag;
-        return (
-          <Field key={flag} label={name} hint={hint}>
-            {flag.includes('<') ? <input name={name} /> : <input name={name} type="checkbox" />}
-          </Field>
-        );
-      })}
       <Field label="Show the launched browser's window">
         <input name="headed" type="checkbox" />
       </Field>
