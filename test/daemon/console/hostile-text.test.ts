@@ -4,11 +4,12 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
 import { writeRunReport } from '../../../daemon/report/write.ts';
 import { launchViewer, serveConsole } from '../../support/console.ts';
+import { scratchDir } from '../../support/scratch.ts';
 import { pageEvent, requestEvent, storedRun, text } from '../../support/stored-run.ts';
 
-/** Counts connections, so that it also notices one that a browser opens ahead of a request. */
-const bait = { connections: 0, server: createServer((_, response) => response.end()) };
-bait.server.on('connection', () => bait.connections++);
+/** Counts connections as well as requests, since a browser can open one ahead and never use it. */
+const bait = { contacts: 0, server: createServer((_, response) => response.end()) };
+for (const contact of ['connection', 'request']) bait.server.on(contact, () => bait.contacts++);
 await new Promise((resolve) => bait.server.listen(0, '127.0.0.1', resolve));
 const OUT = `http://127.0.0.1:${bait.server.address().port}/`;
 
@@ -81,7 +82,7 @@ test('nothing planted in a page, a reply or a name runs or connects, in the cons
   await snapshot.getByText('A link').click({ noWaitAfter: true });
   await page.waitForTimeout(1500);
   await snapshot.getByText('A link').waitFor();
-  expect({ scripts, connections: bait.connections }).toEqual({ scripts: [], connections: 0 });
+  expect({ scripts, contacts: bait.contacts }).toEqual({ scripts: [], contacts: 0 });
 
   const body = await fetch(`${attempt.replace('/runs', '/console/api/runs')}/events/4/response`);
   expect([body.headers.get('content-disposition'), await body.text()]).toEqual([
@@ -90,9 +91,7 @@ test('nothing planted in a page, a reply or a name runs or connects, in the cons
   ]);
 
   // The same page, shown as it is, does both.
-  await page.goto('about:blank');
-  await page.goto(OUT);
-  const before = bait.connections;
-  await page.setContent(DOM, { waitUntil: 'commit' });
-  await expect.poll(() => scripts.length > 0 && bait.connections > before, { timeout: 20_000 }).toBe(true);
+  const bare = join(scratchDir({ 'page.html': DOM }), 'page.html');
+  await page.goto(pathToFileURL(bare).href, { waitUntil: 'commit' });
+  await expect.poll(() => scripts.length > 0 && bait.contacts > 0, { timeout: 60_000 }).toBe(true);
 });
