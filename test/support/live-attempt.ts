@@ -42,6 +42,7 @@ export async function startAttempt(task: object, request: object = {}, env = tes
   return {
     ...brief,
     attempt,
+    attemptDir: join(attempt.context.folder.dir, attempt.entry.dir),
     daemon,
     ended,
     finish(text = 'done') {
