@@ -12,17 +12,9 @@ const Origin = z.string().superRefine((text, context) => {
   }
 });
 
-/** The browser's request rules took a pattern of 100 characters and refused one of 130. Each `*` costs more. */
-const MOST_BLOCK_CHARS = 80;
-
-const Blocked = requestPattern({}).refine(({ url }) => url.length <= MOST_BLOCK_CHARS, {
-  path: ['url'],
-  error: `the browser can block by ${MOST_BLOCK_CHARS} characters at most; put * for a part of it`,
-});
-
 /** The fields with which a task says where the product may go, and what it may not send. */
 export const GUARD_FIELDS = {
   origins: listOf(Origin).optional().describe("Where the tabs may go. By default, the start URL's site."),
   login_origins: listOf(Origin).optional().describe('Where single sign-on may pass through.'),
-  block: listOf(Blocked).optional().describe('Requests that are never sent.'),
+  block: listOf(requestPattern({})).optional().describe('Requests that are never sent.'),
 };

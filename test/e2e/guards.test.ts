@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { readEvidence } from '../../daemon/store/read-evidence.ts';
 import { RECORDER_WORLD } from '../../shared/recorder/world.ts';
 import { startDebugBrowser } from '../support/debug-browser.ts';
 import { type LiveAttempt, PATIENTLY, rawTab, startAttempt } from '../support/live-attempt.ts';
@@ -11,15 +12,18 @@ const site = await startLoggingServer({
   '/': { body: '<h1>Shop</h1><input type="file">', headers: { 'set-cookie': 'shop=own-cookie' } },
   '/leave': redirect(() => `${mail}/by-redirect`),
   '/sign-on': redirect(() => `${sso}/pass`),
-  '/pass': () => ({ status: 302, headers: { location: `${site.origin}/`, 'set-cookie': 'sso=sso-cookie' } }),
+  '/pass': () => ({ status: 302, headers: { location: `${shop}/`, 'set-cookie': 'sso=sso-cookie' } }),
   '/inbox': {
     body: '<h1>Private mail</h1>',
     headers: { 'set-cookie': 'mail=mail-cookie; HttpOnly; SameSite=None; Secure' },
   },
   '/form': '<h1>Private sign-on form</h1>',
 });
-const mail = site.origin.replace('localhost', 'mail.localhost');
-const sso = site.origin.replace('localhost', 'sso.localhost');
+// Neighbours on one site, so that the browser sends each its cookies whatever its rule on third parties.
+const [shop, mail, sso] = ['shop', 'mail', 'sso'].map((name) =>
+  site.origin.replace('localhost', `${name}.town.localhost`),
+);
+const LONG_PATH = '/checkout/step'.repeat(20);
 const files = scratchDir({ 'given.txt': 'given', 'private.txt': 'private' });
 const reached = (path: string) => site.log.some(({ url }) => url.includes(path));
 afterAll(() => site.close());
@@ -31,12 +35,14 @@ describe.each(['the extension', 'a CDP URL'])('guards, with %s', (way) => {
   const heard = [];
   const go = async (url: string) => {
     await tab.send('Page.navigate', { url });
-    await expect.poll(() => tab.evaluate('document.readyState'), PATIENTLY).toBe('complete');
+    await vi.waitUntil(async () => (await tab.evaluate('document.readyState')) === 'complete', PATIENTLY);
   };
-  const whenFailed = (count: number) =>
-    expect
-      .poll(() => heard.filter(({ params }) => /BLOCKED_BY_CLIENT/.test(params.errorText)).length, PATIENTLY)
-      .toBe(count);
+  const whenBlocked = async (cause: () => Promise<unknown>) => {
+    const loaded = tab.client.Page.loadEventFired();
+    await cause();
+    await loaded;
+    expect(await tab.evaluate('location.protocol')).toBe('chrome-error:');
+  };
   /** The owner's part: sends past the guards. */
   const asOwner = (method: string, params = {}) => live.attempt.browser.relay.currentTab.send(method, params);
 
@@ -45,17 +51,17 @@ describe.each(['the extension', 'a CDP URL'])('guards, with %s', (way) => {
     outside = way === 'a CDP URL' ? await startDebugBrowser() : undefined;
     live = await startAttempt(
       {
-        start_url: site.origin,
+        start_url: shop,
         timeout: '30m',
         login_origins: [sso],
-        block: [{ method: 'POST', url: '*/checkout' }, { url: '*/pay' }],
+        block: [{ method: 'POST', url: '*/checkout' }, { url: '*/pay' }, { url: `*${LONG_PATH}` }],
         files: [join(files, 'given.txt')],
       },
       { browser: outside?.socketUrl },
     );
     tab = await rawTab(live);
     tab.client.on('event', (event) => heard.push(event));
-    await tab.send('Network.enable');
+    for (const domain of ['Network', 'Page']) await tab.send(`${domain}.enable`);
     await asOwner('Network.setCookie', {
       url: mail,
       name: 'mail',
@@ -63,7 +69,7 @@ describe.each(['the extension', 'a CDP URL'])('guards, with %s', (way) => {
       sameSite: 'None',
       secure: true,
     });
-    await go(site.origin);
+    await go(shop);
   });
   afterAll(async () => {
     await live.finish();
@@ -98,7 +104,7 @@ describe.each(['the extension', 'a CDP URL'])('guards, with %s', (way) => {
     expect(names(await tab.send('Network.getAllCookies'))).toEqual(['shop']);
     for (const [method, params] of Object.entries({
       'Network.getCookies': { urls: [mail] },
-      'Network.setCookie': { name: 'a', value: 'b', domain: 'mail.localhost' },
+      'Network.setCookie': { name: 'a', value: 'b', domain: 'mail.town.localhost' },
       'Network.deleteCookies': { name: 'mail', url: mail },
       'Storage.clearDataForOrigin': { origin: mail, storageTypes: 'all' },
     })) {
@@ -167,22 +173,25 @@ describe.each(['the extension', 'a CDP URL'])('guards, with %s', (way) => {
     await expect(tab.send('Page.navigate', { url: `${mail}/by-command` })).rejects.toThrow(
       `add ${mail} to "origins"`,
     );
-    heard.length = 0;
-    await tab.evaluate(`location = '${mail}/by-script'`);
-    await whenFailed(1);
-    await tab.send('Page.navigate', { url: `${site.origin}/leave` });
-    await whenFailed(2);
+    await whenBlocked(() => tab.evaluate(`location = '${mail}/by-script'`));
+    await whenBlocked(() => tab.send('Page.navigate', { url: `${shop}/leave` }));
     expect(reached('/by-')).toBe(false);
-    await go(site.origin);
+    await go(shop);
   });
 
   test('a popup cannot leave the origins, or open a blocked page', async () => {
-    await tab.evaluate(
-      `open('${mail}/inbox?by-popup', '', 'noopener'); open('/pay?by-popup', '', 'noopener')`,
-    );
+    for (const url of [`${mail}/inbox?by-popup`, '/pay?by-popup'])
+      await tab.evaluate(`open('${url}', '', 'noopener')`);
     const popups = async () =>
       (await tab.send('Target.getTargets')).targetInfos.filter(({ targetId }) => targetId !== tab.targetId);
     await expect.poll(popups, PATIENTLY).toHaveLength(2);
+    const refused = async () => {
+      await live.attempt.flush();
+      return readEvidence(live.attemptDir)
+        .evidence.all('refusal')
+        .filter(({ what }) => what.endsWith('by-popup'));
+    };
+    await expect.poll(refused, PATIENTLY).toHaveLength(2);
     expect(reached('by-popup')).toBe(false);
     for (const { targetId } of await popups()) await tab.send('Target.closeTarget', { targetId });
   });
@@ -191,26 +200,27 @@ describe.each(['the extension', 'a CDP URL'])('guards, with %s', (way) => {
     const post = (path) =>
       tab.evaluate(`fetch('${path}', { method: 'POST' }).then(() => 'sent', () => 'blocked')`);
     expect(await post('/checkout?now')).toBe('blocked');
+    expect(await post(LONG_PATH)).toBe('blocked');
     await tab.send('Fetch.enable');
     const paused = tab.client.Fetch.requestPaused();
     const harmless = post('/harmless');
     const { requestId } = await paused;
-    await expect(
-      tab.send('Fetch.continueRequest', { requestId, url: `${site.origin}/checkout` }),
-    ).rejects.toThrow(/blocks/);
+    await expect(tab.send('Fetch.continueRequest', { requestId, url: `${shop}/checkout` })).rejects.toThrow(
+      /blocks/,
+    );
     await tab.send('Fetch.disable');
     expect(await harmless).toBe('sent');
     expect(reached('/checkout')).toBe(false);
   });
 
   test('single sign-on passes through, and its cookies and pages stay closed', async () => {
-    await go(`${site.origin}/sign-on`);
-    expect(await tab.evaluate('location.href')).toBe(`${site.origin}/`);
+    await go(`${shop}/sign-on`);
+    expect(await tab.evaluate('location.href')).toBe(`${shop}/`);
     expect(reached('/pass')).toBe(true);
     expect(JSON.stringify([heard, await tab.send('Network.getAllCookies')])).not.toContain('sso-cookie');
     await tab.send('Page.navigate', { url: `${sso}/form` });
     await expect(tab.evaluate('document.body.innerText')).rejects.toThrow(/outside the task's sites/);
-    await go(site.origin);
+    await go(shop);
   });
 
   test('each refusal is in the evidence, and nothing of the sign-on page is', async () => {
@@ -227,7 +237,7 @@ describe.each(['the extension', 'a CDP URL'])('guards, with %s', (way) => {
         `origin GET ${mail}/by-script`,
         `origin GET ${mail}/by-redirect`,
         `origin GET ${mail}/inbox?by-popup`,
-        `blocked POST ${site.origin}/checkout?now`,
+        `blocked POST ${shop}/checkout?now`,
         'origin Runtime.evaluate',
       ]),
     );

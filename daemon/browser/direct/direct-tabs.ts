@@ -1,3 +1,4 @@
+import type { Protocol } from 'devtools-protocol';
 import type { Actor, BrowserEvent, Device } from '../../../shared/evidence/browser-events.ts';
 import type {
   CdpObject,
@@ -9,11 +10,14 @@ import type {
 } from '../../../shared/protocol/commands.ts';
 import type { CdpEvent } from '../../../shared/recorder/cdp-session.ts';
 import type { Recorder } from '../../../shared/recorder/recorder.ts';
+import { within } from '../../../shared/recorder/within.ts';
 import { DebuggedTab } from '../../../shared/tabs/debugged-tab.ts';
 import { startRecorder } from '../../../shared/tabs/start-recorder.ts';
 import type { TabsListener } from '../browser.ts';
 import type { Connection } from './connection.ts';
 import { DirectFence } from './direct-fence.ts';
+
+const POPUP_SET_UP_MS = 300;
 
 interface DirectTab {
   key: string;
@@ -127,6 +131,13 @@ export class DirectTabs implements TabCommands {
     }
   }
 
+  /** Resolves when a paused new tab may go on. */
+  async adoptIfOwn({ targetId, openerId = '' }: Protocol.Target.TargetInfo): Promise<void> {
+    const opener = this.#tabs.get(openerId);
+    // A paused tab takes every command, but answers some only once it runs.
+    if (opener) await within(POPUP_SET_UP_MS, this.#adopt(targetId, { opener }));
+  }
+
   async #adopt(target: string, origin: { by: Actor } | { opener: DirectTab }): Promise<TabInfo> {
     const { life, userAgent } = this.#browser;
     const key = `${life}:${target.slice(0, 12)}`;
@@ -156,25 +167,9 @@ export class DirectTabs implements TabCommands {
     return info;
   }
 
-  /** With no backstop here, what a popup sends before it is attached is missed. */
-  async #adoptPopup(target: string, opener: DirectTab): Promise<void> {
-    const at = Date.now();
-    const info = await this.#adopt(target, { opener }).catch(() => undefined);
-    const gap = {
-      at,
-      tab: info?.tab,
-      duration_ms: Date.now() - at,
-      cause: 'a popup loaded before it was attached',
-    };
-    this.#emit({ type: 'gap', ...gap, sources: ['network'], by: 'tabwitness' });
-  }
-
   readonly #onEvent = (event: CdpEvent): void => {
     if (event.child === undefined) {
       if (event.method === 'Target.targetDestroyed') this.#onGone(this.#tabs.get(event.params.targetId));
-      if (event.method !== 'Target.targetCreated') return;
-      const opener = this.#tabs.get(event.params.targetInfo.openerId ?? '');
-      if (opener) void this.#adoptPopup(event.params.targetInfo.targetId, opener);
       return;
     }
     for (const tab of this.#tabs.values()) {

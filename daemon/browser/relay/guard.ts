@@ -55,7 +55,7 @@ export class Guard {
         if (params.url !== undefined) this.#checkOwnSite(params.url);
         if (params.url === undefined && params.method === undefined) return;
         this.#checkRequest(
-          String(params.method ?? 'GET'),
+          String(params.method ?? this.#traffic.find(params.requestId)?.method),
           params.url ?? this.#traffic.find(params.requestId)?.url,
         );
         break;
@@ -119,7 +119,11 @@ export class Guard {
 
   /** In the recorder's own world, a product could change what the snapshots say. */
   #checkWorld(target: Target, params: CdpObject): void {
-    if (params.worldName === RECORDER_WORLD || params.executionContextName === RECORDER_WORLD || params.name === RECORDER_BINDING) {
+    if (
+      params.worldName === RECORDER_WORLD ||
+      params.executionContextName === RECORDER_WORLD ||
+      params.name === RECORDER_BINDING
+    ) {
       throw new Refusal('guard', "That world is the recorder's. Choose another name.");
     }
     const id = params.contextId ?? params.executionContextId;

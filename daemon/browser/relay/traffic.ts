@@ -5,6 +5,7 @@ import { isOwnCookie } from './cookies.ts';
 
 export interface SeenRequest {
   url: string;
+  method?: string;
   /** The debugger's network id. */
   networkId?: string;
   /** It went to a host whose cookies the product may not have, or may have gone there. */
@@ -95,6 +96,7 @@ export class Traffic {
     const isOutside = this.#isOutside(request.url);
     this.#note(requestId, {
       url: request.url,
+      method: request.method,
       networkId,
       sentForeignCookies: isOutside && hasCookies(request.headers),
     });

@@ -99,7 +99,6 @@ describe('bad input is refused with the file, the field and the fix', () => {
       },
       "timeout: 45 min leaves no time for the task's wait of 50 min",
     ],
-    [{ block: `*/${'a'.repeat(80)}` }, 'block[0].url: the browser can block by 80 characters at most'],
     [{ timeout: 300 }, 'timeout: must be a time with a unit'],
     [{ needs: ['resise'] }, 'needs[0]: unknown capability "resise"; did you mean "resize"?'],
     [{ start_url: 'localhost:8080' }, 'start_url: must be a whole URL'],
