@@ -17,7 +17,7 @@ export interface AttemptContext {
   notify(notice: Notice): void;
 }
 
-const FINAL_SNAPSHOT_MS = 15_000;
+const FINAL_SNAPSHOT_MS = 30_000;
 const DESKTOP_WINDOW_WIDTH = 1280;
 
 /** One tab of an attempt: its debugger, or the light capture, or both. */

@@ -11,6 +11,7 @@ import type {
   TabsSettings,
 } from '../../shared/protocol/commands.ts';
 import type { Recorder } from '../../shared/recorder/recorder.ts';
+import { within } from '../../shared/recorder/within.ts';
 import { startRecorder } from '../../shared/tabs/start-recorder.ts';
 import { type AttemptContext, AttemptTab } from './attempt-tab.ts';
 import { AttemptWindow } from './attempt-window.ts';
@@ -18,6 +19,8 @@ import { Newcomers } from './newcomers.ts';
 import { takeOffer } from './offers.ts';
 import { clearOrigins } from './site-data.ts';
 import { targetIds } from './tab-debugger.ts';
+
+const REMOVE_MS = 5000;
 
 /** What an attempt's tabs need from the worker around them. */
 export interface Surroundings {
@@ -71,7 +74,7 @@ export class AttemptTabs implements TabCommands, AttemptContext {
     }
     for (const tab of this.tabs.values()) {
       tab.start().then(
-        () => this.notify({ type: 'tab_reattached', tab: tab.key }),
+        () => this.notify({ type: 'tab_reattached', tab: tab.key, kept: tab.debugger?.wasKept }),
         () => {},
       );
     }
@@ -195,8 +198,8 @@ export class AttemptTabs implements TabCommands, AttemptContext {
 
   async #remove(tab: AttemptTab): Promise<void> {
     if (tab.isLent) return this.onGone(tab, 'released');
-    // A tab that is already gone can't be removed, which comes to the same.
-    await browser.tabs.remove(tab.id).catch(() => {});
+    // It may be gone already. A page that hangs is closed by the browser once the debugger is off it.
+    await within(REMOVE_MS, browser.tabs.remove(tab.id));
     this.onGone(tab, 'closed');
   }
 

@@ -32,7 +32,10 @@ export class Fences {
       tabIds: [...tabs.keys()],
       heldTabIds: [...tabs.values()].filter(({ key }) => held.includes(key)).map(({ id }) => id),
     }));
-    const rules = fenceRules(attempts, known.flatMap(({ id }) => id ?? []));
+    const rules = fenceRules(
+      attempts,
+      known.flatMap(({ id }) => id ?? []),
+    );
     const fitted = await Promise.all(rules.map((rule) => this.#fit(rule)));
     const addRules = fitted.flat().map((rule, index) => ({ id: index + 1, ...rule }));
     await api.updateSessionRules({ removeRuleIds: present.map(({ id }) => id), addRules });
@@ -40,7 +43,11 @@ export class Fences {
 
   async #fit({ condition: { urlFilters, ...condition }, ...rule }: FenceRule): Promise<FenceRule[]> {
     const { regexFilter: regex, ...others } = condition;
-    if (!regex || !urlFilters || (await browser.declarativeNetRequest.isRegexSupported({ regex })).isSupported) {
+    if (
+      !regex ||
+      !urlFilters ||
+      (await browser.declarativeNetRequest.isRegexSupported({ regex })).isSupported
+    ) {
       return [{ ...rule, condition }];
     }
     return urlFilters.map((urlFilter) => ({ ...rule, condition: { ...others, urlFilter } }));

@@ -14,6 +14,8 @@ const WAIT_FOR_ATTACH_MS = 20_000;
 /** Keeps `chrome.debugger` on one tab. A PDF or another extension's frame forces it off; it comes back. */
 export class TabDebugger {
   readonly shared: DebuggedTab;
+  /** The attachment is an earlier worker's, with all its state. */
+  wasKept = false;
   readonly #tabId: number;
   #attached = deferred();
   #isAttached = false;
@@ -80,11 +82,13 @@ export class TabDebugger {
     const target = { tabId: this.#tabId };
     try {
       await api().attach(target, '1.3');
+      this.wasKept = false;
     } catch (refusal) {
       // An attachment outlives a stopped worker, and only a command tells ours from a real refusal.
       await api()
         .sendCommand(target, 'Target.getTargetInfo')
         .catch(() => Promise.reject(refusal));
+      this.wasKept = true;
     }
   }
 }

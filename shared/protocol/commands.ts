@@ -97,8 +97,8 @@ export const Notice = z.discriminatedUnion('type', [
   z.object({ type: z.literal('tab_opened'), info: TabInfo }),
   /** `asked` is false when no command of ours closed it. */
   z.object({ type: z.literal('tab_closed'), tab, asked: z.boolean(), discarded: z.boolean().optional() }),
-  /** The debugger was off or unheard for a time, so a client's view of the tab is stale. */
-  z.object({ type: z.literal('tab_reattached'), tab }),
+  /** The debugger was off or unheard for a time, so a client's view of the tab may be stale. `kept`: only unheard. */
+  z.object({ type: z.literal('tab_reattached'), tab, kept: z.boolean().optional() }),
   z.object({
     type: z.literal('cdp_event'),
     tab,

@@ -2,6 +2,7 @@ import type { Device } from '../evidence/browser-events.ts';
 import type { CdpObject } from '../protocol/commands.ts';
 import type { CdpEvent, CdpSession } from '../recorder/cdp-session.ts';
 import type { Recorder } from '../recorder/recorder.ts';
+import { within } from '../recorder/within.ts';
 import { RECORDER_BINDING, RECORDER_WORLD } from '../recorder/world.ts';
 import { withTimeLimit } from '../time-limit.ts';
 import { applyDevice } from './device.ts';
@@ -24,6 +25,7 @@ export interface DebuggedTabOptions {
 }
 
 const OWN_COMMAND_MS = 15_000;
+const BUSY_PAGE_MS = 4000;
 
 /** How long a new frame or worker waits for the product's client to set it up. */
 const CHILD_WAIT_MS = 3000;
@@ -140,6 +142,9 @@ export class DebuggedTab {
   async prepareToClose(): Promise<void> {
     this.#isClosing = true;
     if (this.#hasDialog) await this.#answerDialog(false);
+    // So would a script that never ends, and the gap would spare the product a failure.
+    if (await within(BUSY_PAGE_MS, this.session.send('Page.getFrameTree'))) return;
+    await within(BUSY_PAGE_MS, this.session.send('Runtime.terminateExecution'));
   }
 
   #onWaitingChild(child: string, type: string): void {

@@ -26,9 +26,16 @@ export async function catchUp(tab: Target): Promise<void> {
 }
 
 /** After the debugger was off or unheard: gives it the sessions' settings again, then catches them up. */
-export async function restore(tab: Target, targets: Targets): Promise<void> {
+export async function restore(tab: Target, targets: Targets, wasKept: boolean | undefined): Promise<void> {
   for (const child of tab.children.values()) {
     if (!(await child.sendQuietly('Runtime.getHeapUsage'))) targets.remove(child);
+  }
+  const tree = (await tab.sendQuietly('Page.getFrameTree')) as Protocol.Page.GetFrameTreeResponse | undefined;
+  const { loaderId, url } = tree?.frameTree.frame ?? {};
+  if (wasKept && (loaderId === tab.loaderId || url === 'about:blank')) {
+    // The clients' contexts and handles still hold, and replacing them would fail the calls under way.
+    await Promise.all([...tab.sessions].map((session) => session.settings.restore(tab)));
+    return;
   }
   for (const session of tab.sessions) session.muteRuntime();
   tab.contexts.clear();

@@ -129,11 +129,12 @@ export class Relay extends EventEmitter<{ touched: []; tabEvent: [target: Target
     }
     const target = this.targets.byChild(notice.tab, notice.type === 'cdp_event' ? notice.child : undefined);
     if (!target) {
-      if (notice.type === 'cdp_event' && SHAPES_A_TAB.test(notice.method)) this.#early = [...this.#early.slice(-MOST_EARLY), notice];
+      if (notice.type === 'cdp_event' && SHAPES_A_TAB.test(notice.method))
+        this.#early = [...this.#early.slice(-MOST_EARLY), notice];
       return;
     }
     if (notice.type === 'cdp_event') this.#onEvent(target, notice as unknown as CdpEvent);
-    else if (notice.type === 'tab_reattached') void restore(target, this.targets);
+    else if (notice.type === 'tab_reattached') void restore(target, this.targets, notice.kept);
     else this.targets.remove(target);
     if (notice.type === 'tab_closed' && this.currentTab === target)
       this.currentTab = [...this.targets.tabs.values()].at(-1);

@@ -33,6 +33,8 @@ export class Target {
   dialog: Protocol.Page.JavascriptDialogOpeningEvent | undefined;
   /** The session that gets screencast frames. */
   caster: { onFrame(frame: Protocol.Page.ScreencastFrameEvent): void } | undefined;
+  /** Names the document that was last heard of. */
+  loaderId: string | undefined;
   isWaiting = false;
   /** A person holds it. Only a tab's own target says so. */
   isHeld = false;
@@ -92,6 +94,7 @@ export class Target {
       case 'Page.frameNavigated':
         if (event.params.frame.id !== this.info.targetId) return true;
         this.info.url = event.params.frame.url + (event.params.frame.urlFragment ?? '');
+        this.loaderId = event.params.frame.loaderId;
         this.productWorlds.clear();
         return true;
       case 'Page.navigatedWithinDocument':
