@@ -64,23 +64,28 @@ export class AttemptTab {
 
   /** Chromium forced the debugger off. The light capture covers for it until it is back. */
   async onDetach(reason: string): Promise<void> {
+    // The reason is the same whether the tab was closed or the debugger was only forced off.
+    const isStillThere = await browser.tabs.get(this.id).catch(() => false);
     const tabDebugger = this.debugger;
-    if (!tabDebugger?.isAttached) return;
+    if (!isStillThere || !tabDebugger?.isAttached) return;
     tabDebugger.onDetach();
     if (this.#attempt.settings.capture === 'full') {
       this.#attempt.recorder.detach(this.key);
       this.#detachment = { since: Date.now(), cause: `the browser forced the debugger off (${reason})` };
       this.#startLightPages();
     }
-    await tabDebugger.attach(() => this.#attempt.device);
-    if (!tabDebugger.isAttached) return;
-    this.#endDetachment();
-    this.#attempt.notify({ type: 'tab_reattached', tab: this.key });
+    void tabDebugger
+      .attach(() => this.#attempt.device)
+      .then(() => {
+        if (!tabDebugger.isAttached) return;
+        this.#endDetachment();
+        this.#attempt.notify({ type: 'tab_reattached', tab: this.key });
+      });
   }
 
   async recordFinalPage(): Promise<void> {
     const record = async (): Promise<void> => {
-      await this.debugger?.shared.prepareToClose();
+      if (this.debugger && !(await this.debugger.shared.prepareToClose())) return;
       await (this.#lightPages?.snapshot('end') ?? this.#attempt.recorder.snapshot(this.key, 'end'));
     };
     const at = Date.now();
@@ -103,6 +108,7 @@ export class AttemptTab {
     this.debugger = new TabDebugger(this.id, {
       tab: this.key,
       recorder: settings.capture === 'full' ? recorder : undefined,
+      onRefused: (reason) => this.onDetach(reason),
       forward: ({ method, params, child }) => {
         if (settings.driven)
           notify({ type: 'cdp_event', tab: this.key, child, method, params: { ...params } });

@@ -11,8 +11,8 @@ import type {
   TabsSettings,
 } from '../../shared/protocol/commands.ts';
 import type { Recorder } from '../../shared/recorder/recorder.ts';
-import { within } from '../../shared/recorder/within.ts';
 import { startRecorder } from '../../shared/tabs/start-recorder.ts';
+import { within } from '../../shared/time-limit.ts';
 import { type AttemptContext, AttemptTab } from './attempt-tab.ts';
 import { AttemptWindow } from './attempt-window.ts';
 import { Newcomers } from './newcomers.ts';

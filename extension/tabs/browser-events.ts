@@ -25,7 +25,7 @@ export function listenToBrowser(ready: Promise<Attempts>): void {
     ),
   );
   chromium?.debugger.onDetach.addListener(({ tabId }, reason) =>
-    handle((all) => onDetach(all, tabId, reason)),
+    handle((all) => all.find(tabId)?.tab.onDetach(reason)),
   );
   browser.tabs.onRemoved.addListener((tabId) => handle((all) => onGone(all, tabId, 'closed')));
   browser.tabs.onReplaced?.addListener((newId, oldId) => handle((all) => onDiscarded(all, oldId, newId)));
@@ -50,17 +50,6 @@ export function listenToBrowser(ready: Promise<Attempts>): void {
   );
   browser.alarms.onAlarm.addListener(() => {});
   browser.runtime.onStartup.addListener(() => {});
-}
-
-async function onDetach(attempts: Attempts, tabId: number | undefined, reason: string): Promise<void> {
-  const found = attempts.find(tabId);
-  if (!found) return;
-  // The reason is the same whether the tab was closed or the debugger was only forced off.
-  const isStillThere = await browser.tabs.get(found.tab.id).then(
-    () => true,
-    () => false,
-  );
-  if (isStillThere && attempts.find(tabId)) await found.tab.onDetach(reason);
 }
 
 /** Adopts a tab that a manual product has opened by itself, ahead of its first request. */

@@ -6,7 +6,7 @@ import type { PageWorld } from '../../shared/recorder/page/in-page/page-world.ts
 import { watchFields } from '../../shared/recorder/page/in-page/watch-fields.ts';
 import type { PageSource } from '../../shared/recorder/page/page-source.ts';
 import type { Recorder } from '../../shared/recorder/recorder.ts';
-import { within } from '../../shared/recorder/within.ts';
+import { within } from '../../shared/time-limit.ts';
 
 type Navigation = { tabId: number; frameId: number; url: string; timeStamp: number; error?: string };
 type Listenable<Listener> = {

@@ -11,6 +11,17 @@ const RETRY_MS = 200;
 /** How long a command waits for a debugger that was forced off. */
 const WAIT_FOR_ATTACH_MS = 20_000;
 
+/**
+ * Chromium refused a command without running it. Attaching while another extension's frame loads
+ * works, and then every command gets the second of these, with no event to say so.
+ */
+const NOT_RUN = /^(Debugger is not attached|Cannot access a chrome-extension:)/;
+
+export interface TabDebuggerOptions extends Omit<DebuggedTabOptions, 'send' | 'userAgent'> {
+  /** Resolves once the tab counts as detached, or has turned out to be closed. */
+  onRefused(reason: string): Promise<void>;
+}
+
 /** Keeps `chrome.debugger` on one tab. A PDF or another extension's frame forces it off; it comes back. */
 export class TabDebugger {
   readonly shared: DebuggedTab;
@@ -22,13 +33,18 @@ export class TabDebugger {
   #isReleased = false;
   #obstacle = 'it is being attached';
 
-  constructor(tabId: number, options: Omit<DebuggedTabOptions, 'send' | 'userAgent'>) {
+  constructor(tabId: number, { onRefused, ...options }: TabDebuggerOptions) {
     this.#tabId = tabId;
     this.shared = new DebuggedTab({
       ...options,
       userAgent: navigator.userAgent,
       send: (method, params, sessionId) =>
-        api().sendCommand({ tabId, sessionId }, method, params as CdpObject),
+        api()
+          .sendCommand({ tabId, sessionId }, method, params as CdpObject)
+          .catch(async (error) => {
+            if (NOT_RUN.test(messageOf(error))) await onRefused(messageOf(error));
+            throw error;
+          }),
     });
   }
 
@@ -64,8 +80,14 @@ export class TabDebugger {
   }
 
   async relay(method: string, params: CdpObject, child: string | undefined): Promise<CdpObject> {
-    if (!this.#isAttached) await this.whenAttached();
-    return this.shared.relay(method, params, child);
+    for (;;) {
+      if (!this.#isAttached) await this.whenAttached();
+      try {
+        return await this.shared.relay(method, params, child);
+      } catch (error) {
+        if (this.#isAttached || !NOT_RUN.test(messageOf(error))) throw error;
+      }
+    }
   }
 
   async release(): Promise<void> {

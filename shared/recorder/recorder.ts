@@ -1,5 +1,6 @@
 import type { BrowserEvent } from '../evidence/browser-events.ts';
 import { messageOf } from '../message-of.ts';
+import { within } from '../time-limit.ts';
 import { Attachment } from './attachment.ts';
 import type { CdpEvent, CdpSession } from './cdp-session.ts';
 import {
@@ -13,7 +14,6 @@ import { Outlet } from './outlet.ts';
 import { PageRecorder } from './page/page-recorder.ts';
 import type { Redactor } from './redaction/redactor.ts';
 import type { Target } from './target.ts';
-import { within } from './within.ts';
 
 export type RecorderOptions = {
   emit(event: BrowserEvent): void;
@@ -95,6 +95,17 @@ export class Recorder {
   async snapshot(tab: string, _trigger: 'end'): Promise<void> {
     // The bodies of the tab's requests go with it.
     await Promise.all([this.#pages.get(tab)?.snapshotEnd(), this.#settle()]);
+  }
+
+  /** The final page can't be read, because a script never ends in a tab where the product ran its own. */
+  recordHang(tab: string, at: number): void {
+    const gap = {
+      at,
+      tab,
+      duration_ms: Date.now() - at,
+      cause: 'the product left its page stuck in a script',
+    };
+    this.#context.outlet.put({ type: 'gap', ...gap, sources: ['page', 'screen'], by: 'product' });
   }
 
   /** While a person holds the tab, whatever is typed in it is a secret. */

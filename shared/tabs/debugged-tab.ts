@@ -2,9 +2,8 @@ import type { Device } from '../evidence/browser-events.ts';
 import type { CdpObject } from '../protocol/commands.ts';
 import type { CdpEvent, CdpSession } from '../recorder/cdp-session.ts';
 import type { Recorder } from '../recorder/recorder.ts';
-import { within } from '../recorder/within.ts';
 import { RECORDER_BINDING, RECORDER_WORLD } from '../recorder/world.ts';
-import { withTimeLimit } from '../time-limit.ts';
+import { within, withTimeLimit } from '../time-limit.ts';
 import { applyDevice } from './device.ts';
 
 /** Sends to a tab's debugger, with no time limit. */
@@ -25,7 +24,7 @@ export interface DebuggedTabOptions {
 }
 
 const OWN_COMMAND_MS = 15_000;
-const BUSY_PAGE_MS = 4000;
+const BUSY_PAGE_MS = 10_000;
 
 /** How long a new frame or worker waits for the product's client to set it up. */
 const CHILD_WAIT_MS = 3000;
@@ -39,6 +38,8 @@ const KEEP_RENDERING = {
   everyNthFrame: 100_000,
 } as const;
 
+const RUNS_SCRIPT = /\.(evaluate|callFunctionOn|runScript|addScriptToEvaluateOnNewDocument)$/;
+
 /** Commands that would switch off or resize what the recorder relies on. */
 const RECORDERS_OWN = new Set(['Network.enable', 'Network.disable', 'Page.disable']);
 
@@ -51,6 +52,7 @@ export class DebuggedTab {
   #isCasting = false;
   #hasDialog = false;
   #isClosing = false;
+  #ranProductScript = false;
 
   constructor(options: DebuggedTabOptions) {
     this.#options = options;
@@ -104,6 +106,7 @@ export class DebuggedTab {
   /** A command from the relay. The link that carries it has the time limit. */
   async relay(method: string, params: CdpObject, child: string | undefined): Promise<CdpObject> {
     const { recorder, tab, send } = this.#options;
+    this.#ranProductScript ||= RUNS_SCRIPT.test(method);
     if (recorder && RECORDERS_OWN.has(method)) return {};
     switch (method) {
       case 'Emulation.setFocusEmulationEnabled':
@@ -138,13 +141,37 @@ export class DebuggedTab {
     return (result ?? {}) as CdpObject;
   }
 
-  /** An open dialog would block the final snapshot, and a page's "leave this site?" would block the close. */
-  async prepareToClose(): Promise<void> {
+  /**
+   * An open dialog would block the final snapshot, and a page's "leave this site?" would block the close.
+   * Resolves to whether the final page can be read.
+   */
+  async prepareToClose(): Promise<boolean> {
     this.#isClosing = true;
     if (this.#hasDialog) await this.#answerDialog(false);
-    // So would a script that never ends, and the gap would spare the product a failure.
-    if (await within(BUSY_PAGE_MS, this.session.send('Page.getFrameTree'))) return;
-    await within(BUSY_PAGE_MS, this.session.send('Runtime.terminateExecution'));
+    const at = Date.now();
+    if (!this.#ranProductScript || !(await this.#isStuckInScript())) return true;
+    // An extension may not end a script, and a gap of ours would spare the product a failure.
+    this.#options.recorder?.recordHang(this.#options.tab, at);
+    return false;
+  }
+
+  /** The second command interrupts a script, so its answer tells a stuck page from a starved process. */
+  async #isStuckInScript(): Promise<boolean> {
+    let isAnswered = false;
+    const asked = this.session
+      .send('Page.getFrameTree')
+      .catch(() => {})
+      .then(() => {
+        isAnswered = true;
+      });
+    await within(BUSY_PAGE_MS, asked);
+    if (isAnswered) return false;
+    const isAlive = await within(
+      1000,
+      this.session.send('Emulation.setScriptExecutionDisabled', { value: false }),
+    );
+    await within(1000, asked);
+    return isAlive !== undefined && !isAnswered;
   }
 
   #onWaitingChild(child: string, type: string): void {

@@ -180,7 +180,8 @@ test('a product escapes no failure by closing its tab or by hanging its page', a
   await other.goto(`${site.origin}/menu`);
   await page.close();
   await other.evaluate('void setTimeout(() => { for (;;); })');
-  expect((await live.finish()).verdict.outcome).toBe('failed');
+  const { verdict } = await live.finish();
+  expect(verdict.outcome, verdict.reason).toBe('failed');
 });
 
 test('a browser that dies is unknown, and what it had sent is kept', async () => {

@@ -10,9 +10,9 @@ import type {
 } from '../../../shared/protocol/commands.ts';
 import type { CdpEvent } from '../../../shared/recorder/cdp-session.ts';
 import type { Recorder } from '../../../shared/recorder/recorder.ts';
-import { within } from '../../../shared/recorder/within.ts';
 import { DebuggedTab } from '../../../shared/tabs/debugged-tab.ts';
 import { startRecorder } from '../../../shared/tabs/start-recorder.ts';
+import { within } from '../../../shared/time-limit.ts';
 import type { TabsListener } from '../browser.ts';
 import type { Connection } from './connection.ts';
 import { DirectFence } from './direct-fence.ts';
@@ -195,8 +195,7 @@ export class DirectTabs implements TabCommands {
   }
 
   async #recordFinalPage(tab: DirectTab): Promise<void> {
-    await tab.debugged.prepareToClose();
-    await this.#recorder.snapshot(tab.key, 'end');
+    if (await tab.debugged.prepareToClose()) await this.#recorder.snapshot(tab.key, 'end');
   }
 
   async #remove(tab: DirectTab, by: Actor): Promise<void> {

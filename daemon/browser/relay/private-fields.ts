@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { CdpObject } from '../../../shared/protocol/commands.ts';
-import { within } from '../../../shared/recorder/within.ts';
 import { RECORDER_WORLD } from '../../../shared/recorder/world.ts';
+import { within } from '../../../shared/time-limit.ts';
 import { Refusal } from './refusal.ts';
 import type { Target } from './target.ts';
 

@@ -1,8 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Header } from '../../evidence/browser-events.ts';
 import type { Body } from '../../evidence/content.ts';
+import { within } from '../../time-limit.ts';
 import type { Target } from '../target.ts';
-import { within } from '../within.ts';
 import { headerValue, listHeaders, statusTextOf } from './headers.ts';
 import { Hop, type Wire, type WireResponse } from './hop.ts';
 import { isNetworkUrl, LOGIN_BODY, mayCarryField, type NetworkContext, textOf } from './network-context.ts';

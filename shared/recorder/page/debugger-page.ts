@@ -1,8 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Body } from '../../evidence/content.ts';
+import { within } from '../../time-limit.ts';
 import type { CdpEvent } from '../cdp-session.ts';
 import type { Target } from '../target.ts';
-import { within } from '../within.ts';
 import { RECORDER_BINDING, RECORDER_WORLD } from '../world.ts';
 import { setPrivateInput, stopWatching } from './in-page/calls.ts';
 import { defineReader } from './in-page/define-reader.ts';

@@ -1,8 +1,8 @@
 import type { Body } from '../../evidence/content.ts';
 import type { DraftOf } from '../../evidence/event.ts';
 import { messageOf } from '../../message-of.ts';
+import { within } from '../../time-limit.ts';
 import { LOGIN_BODY, type NetworkContext } from '../network/network-context.ts';
-import { within } from '../within.ts';
 import { readFields, readFrame, setPrivateInput } from './in-page/calls.ts';
 import type { FrameReading, PageReport } from './in-page/page-world.ts';
 import type { PageSource } from './page-source.ts';
