@@ -20,6 +20,7 @@ export default defineConfig({
   outDir: 'dist/extension',
   outDirTemplate: '{{browser}}',
   imports: false,
+  zip: { artifactTemplate: 'tabwitness-{{browser}}.zip', zipSources: false },
   vite: () => ({
     oxc: { jsx: { importSource: 'preact' } },
     plugins: [{ name: 'theme', transformIndexHtml: () => [{ tag: 'style', children: THEME }] }],

@@ -1,7 +1,12 @@
+export type { Event } from '../shared/evidence/event.ts';
+export type { Evidence } from '../shared/evidence/evidence.ts';
+export type { Outcome, Verdict } from '../shared/evidence/verdict.ts';
 export type { Answer as FetchAnswer } from './fetch/answer.ts';
 export { type Extraction, type ExtractOptions, extractPage } from './fetch/extract.ts';
 export { Fetcher, type FetchOptions } from './fetch/fetcher.ts';
 export { VERSION } from './installation.ts';
+export type { AttemptResult } from './report/results.ts';
+export { type Run, readRun } from './run/read-run.ts';
 export { type Har, readHar, scanHar } from './store/har/read.ts';
 export { type HarEntry, harBodyBytes } from './store/har/read-entry.ts';
 export { type ConsumerScores, scoreConsumer, scoreConsumerFiles } from './suites/consumer/score-results.ts';
