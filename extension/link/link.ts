@@ -8,6 +8,7 @@ import {
   type FromExtension,
   type Hello,
   LINK_PATH,
+  PING_MS,
   SILENCE_MS,
 } from '../../shared/protocol/messages.ts';
 import type { PanelAction, PanelView } from '../../shared/protocol/panel.ts';
@@ -38,13 +39,12 @@ const MAX_UNSEEN_CHARS = 128 * 1024 * 1024;
 /** The socket to the daemon. It comes back by itself, and then goes on from where it was cut. */
 export class Link {
   state: LinkState = { name: 'connecting' };
-  /** When the daemon last said anything. */
-  heardAt = 0;
   readonly #options: LinkOptions;
   readonly #unseen = new Map<number, string>();
   #unseenChars = 0;
   #socket: WebSocket | undefined;
   #linkId: string | undefined;
+  #heardAt = 0;
   #lastSent = 0;
   #lastCommand = 0;
   #retryMs: number = RETRY_MS.first;
@@ -52,6 +52,11 @@ export class Link {
 
   constructor(options: LinkOptions) {
     this.#options = options;
+  }
+
+  /** The socket is open, and the daemon has missed two pings: it may be frozen. */
+  get isSilent(): boolean {
+    return this.state.name === 'connected' && Date.now() - this.#heardAt > 2.5 * PING_MS;
   }
 
   /** Connects afresh, as after pairing. */
@@ -65,7 +70,7 @@ export class Link {
     this.#socket = socket;
     socket.onopen = () => socket.send(JSON.stringify(this.#options.hello));
     socket.onmessage = ({ data }) => {
-      this.heardAt = Date.now();
+      this.#heardAt = Date.now();
       this.#reconnectIn(SILENCE_MS);
       this.#receive(socket, FromDaemon.parse(JSON.parse(data)));
     };

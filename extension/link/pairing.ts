@@ -48,8 +48,9 @@ export async function knock(paired: Paired): Promise<LinkState | undefined> {
     const answer = await post(paired.port, KNOCK_PATH, { id: paired.id, challenge });
     if (KnockAnswer.safeParse(answer).data?.proof === proofOf(paired, challenge)) return undefined;
     return { name: 'refused', reason: Denial.safeParse(answer).data?.error ?? stranger(paired.port) };
-  } catch {
-    return { name: 'absent' };
+  } catch (error) {
+    // A daemon that is only slow or frozen is still there.
+    return { name: error instanceof Error && error.name === 'TimeoutError' ? 'connecting' : 'absent' };
   }
 }
 

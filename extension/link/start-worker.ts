@@ -11,6 +11,9 @@ import { Outbox } from './outbox.ts';
 /** How long the browser's events wait for a daemon that may have attempts to take up again. */
 const RESUME_MS = 10_000;
 
+/** A paired browser's daemon is dead when nothing has listened on its port for this long. */
+const GONE_AFTER_MS = 60_000;
+
 export interface StartedWorker {
   hello: Hello;
   link: Link;
@@ -28,6 +31,7 @@ export async function startWorker(watchers: Pick<LinkOptions, 'onState' | 'onVie
     outbox,
     notify: (id, notice) => link.notify(id, notice),
   });
+  let absentSince: number | undefined;
   let awaited = new Set<string>();
   const settle = (id: string): void => {
     awaited.delete(id);
@@ -36,8 +40,13 @@ export async function startWorker(watchers: Pick<LinkOptions, 'onState' | 'onVie
   const link: Link = new Link({
     onView: watchers.onView,
     onState: (state) => {
+      if (state.name !== 'absent') absentSince = undefined;
+      else absentSince ??= Date.now();
+      const isGone = absentSince !== undefined && Date.now() - absentSince > GONE_AFTER_MS;
       // No daemon will ever end these attempts, and the owner's tabs must not stay recorded.
-      if (state.name === 'refused' || state.name === 'unpaired') attempts.keepOnly([]).catch(() => {});
+      if (isGone || state.name === 'refused' || state.name === 'unpaired')
+        attempts.keepOnly([]).catch(() => {});
+      if (isGone) absentSince = Number.POSITIVE_INFINITY;
       watchers.onState?.(state);
     },
     hello,

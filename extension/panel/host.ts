@@ -1,6 +1,5 @@
 import browser, { type Runtime } from 'webextension-polyfill';
 import { messageOf } from '../../shared/message-of.ts';
-import { PING_MS } from '../../shared/protocol/messages.ts';
 import type { PanelView } from '../../shared/protocol/panel.ts';
 import { readPairing } from '../link/pairing.ts';
 import type { StartedWorker } from '../link/start-worker.ts';
@@ -18,7 +17,6 @@ import {
 
 /** Tabs come, go and change their titles without telling the panel. */
 const REFRESH_MS = 500;
-const SILENT_AFTER_MS = 2.5 * PING_MS;
 
 /** The worker's side of the side panels, one a window. It must be made as the worker starts, or none could wake it. */
 export class PanelHost {
@@ -89,9 +87,8 @@ export class PanelHost {
         view: this.#view?.attempts.find(({ attempt }) => attempt === id),
       })),
     );
-    const isSilent = link.state.name === 'connected' && Date.now() - link.heardAt > SILENT_AFTER_MS;
     return {
-      link: isSilent ? { name: 'silent' } : link.state,
+      link: link.isSilent ? { name: 'silent' } : link.state,
       pairing: paired && { name: paired.name, port: paired.port },
       attempts: shown.filter(
         ({ view, tabs }) => tabs.length > 0 || (view && !attempts.isEnding(view.attempt)),

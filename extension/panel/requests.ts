@@ -43,7 +43,8 @@ function act(attempt: string, asked: AttemptAction, { link, attempts }: StartedW
   if (!action) throw new Error(error.issues[0]?.message);
   link.act({ type: 'attempt', attempt, action });
   // The owner can always stop a recording. The daemon hears of it when it is back, ahead of the closed tabs.
-  if (action.type === 'stop' && link.state.name !== 'connected') attempts.end(attempt).catch(() => {});
+  if (action.type === 'stop' && (link.state.name !== 'connected' || link.isSilent))
+    attempts.end(attempt).catch(() => {});
 }
 
 async function freePage(tabId: number, { attempts }: StartedWorker): Promise<URL> {

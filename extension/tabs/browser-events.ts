@@ -69,6 +69,8 @@ function onGone(attempts: Attempts, tabId: number, change: 'closed' | 'discarded
 
 function onDiscarded(attempts: Attempts, oldId: number, newId: number): void {
   const found = attempts.find(oldId);
+  // An old tab under a new id is no newcomer.
+  for (const { newcomers } of attempts.all.values()) newcomers.onOpenedByHand(newId);
   if (!found) return;
   onGone(attempts, oldId, 'discarded');
   if (!found.tab.isLent) browser.tabs.remove(newId).catch(() => {});

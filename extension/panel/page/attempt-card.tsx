@@ -58,9 +58,7 @@ export function AttemptCard({ attempt, front, isFrontFree, isLinked, ask }: Prop
           {view && <TimeLeft view={view} />}
         </div>
         {!isLinked && (
-          <p class="notice unknown">
-            The daemon is away. What is recorded waits here for it, and Stop still works.
-          </p>
+          <p class="notice unknown">The daemon is away. Recording goes on for now, and Stop still works.</p>
         )}
       </section>
 
