@@ -15,7 +15,7 @@ import { addReview, reviewView } from './review.ts';
 import { runKey, showRun } from './run-keys.ts';
 import { found, Shelf } from './shelf.ts';
 import { partsOf, type ShownAttempt } from './shown-attempt.ts';
-import type { WaitingTakeover } from './views.ts';
+import type { LiveAttempt } from './views.ts';
 
 const ATTEMPT = '/runs/:run/attempts/:attempt';
 const EVENT = `${ATTEMPT}/events/:seq`;
@@ -44,9 +44,7 @@ export function consoleApi(host: ConsoleHost): Hono {
     })
     .get('/choices', (c) => c.json(host.choices()))
     .get('/takeovers', (c) =>
-      c.json(
-        host.takeovers().map(({ runDir, ...rest }): WaitingTakeover => ({ ...rest, run: runKey(runDir) })),
-      ),
+      c.json(host.takeovers().map(({ runDir, ...rest }): LiveAttempt => ({ ...rest, run: runKey(runDir) }))),
     )
     .get('/runs', async (c) => c.json(await shelf.list()))
     .post('/runs', async (c) => {

@@ -2,10 +2,12 @@ import { Option } from 'commander';
 import { deferred } from '../../shared/deferred.ts';
 import { messageOf } from '../../shared/message-of.ts';
 import { InputError } from '../errors.ts';
+import { hasLiveView } from '../live-view/live-view.ts';
 import { executeRun } from '../run/execute.ts';
 import type { Progress } from '../run/progress.ts';
 import { builtInProducts } from '../run/read-product.ts';
 import type { Daemon } from '../server/daemon.ts';
+import { viewOf } from '../server/panel-view.ts';
 import { SUITES, TASK_FILE_SUITE } from '../suites/index.ts';
 import type { ConsoleHost, StartRequest } from './host.ts';
 
@@ -23,18 +25,17 @@ export function daemonHost(daemon: Daemon): ConsoleHost {
     faultOf: (runDir) => faults.get(runDir),
 
     takeovers: () =>
-      [...daemon.attempts.values()].flatMap(({ id, takeover, task, context: { folder } }) =>
-        takeover?.isOpen
-          ? {
-              attempt: id,
-              runDir: folder.dir,
-              product: folder.file.product.id,
-              task_id: task.id,
-              reason: takeover.reason,
-              held: takeover.state === 'held',
-            }
-          : [],
-      ),
+      [...daemon.attempts.values()].filter(hasLiveView).map((attempt) => {
+        const { product, task, holder, reason } = viewOf(attempt);
+        return {
+          attempt: attempt.id,
+          runDir: attempt.context.folder.dir,
+          product,
+          task_id: task,
+          holder,
+          reason,
+        };
+      }),
 
     choices: () => ({
       suites: Object.entries(SUITES)

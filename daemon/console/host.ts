@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Choices, WaitingTakeover } from './views.ts';
+import type { Choices, LiveAttempt } from './views.ts';
 
 export const StartRequest = z.object({
   target: z.string().trim().min(1, 'choose a suite, or name a task file'),
@@ -19,7 +19,7 @@ export interface ConsoleHost {
   home: string;
   /** What ended a run that was started here, which has no terminal to say it in. */
   faultOf(runDir: string): string | undefined;
-  takeovers(): (Omit<WaitingTakeover, 'run'> & { runDir: string })[];
+  takeovers(): (Omit<LiveAttempt, 'run'> & { runDir: string })[];
   choices(): Choices;
   /** Resolves with the run's folder as soon as it is planned. */
   start(request: StartRequest): Promise<string>;

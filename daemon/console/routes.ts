@@ -29,7 +29,7 @@ export function consoleRoutes(host: ConsoleHost): Hono {
     .get('/console/assets/:file{[\\w-]+\\.\\w+}', (c) => built(c, `assets/${c.req.param('file')}`))
     .on(
       'GET',
-      ['/', '/new', '/takeovers', '/runs/:run', '/runs/:run/:view{(?:attempts|review)}/:attempt?'],
+      ['/', '/new', '/takeovers/:attempt?', '/runs/:run', '/runs/:run/:view{(?:attempts|review)}/:attempt?'],
       (c) => built(c, 'index.html'),
     );
 }

@@ -7,6 +7,7 @@ import type { RunFile } from '../store/run-file.ts';
 // What the console's routes send and its pages show. Both ship together, so this is no public contract.
 
 export const API = '/console/api';
+export const LIVE_VIEW_PATH = '/console/live';
 
 export interface RunHead {
   /** Names the run in URLs. */
@@ -134,15 +135,14 @@ export interface EventView {
   messages: EventRow[];
 }
 
-export interface WaitingTakeover {
+export interface LiveAttempt {
   /** The live attempt's id, which names its live view. */
   attempt: string;
   run: string;
   product: string;
   task_id: string;
   reason?: string;
-  /** A person has taken the tab. */
-  held: boolean;
+  holder: 'product' | 'asked' | 'person';
 }
 
 export interface Choices {

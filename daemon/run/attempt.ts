@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { deferred } from '../../shared/deferred.ts';
 import type { Capture, Ending, Keep } from '../../shared/evidence/attempt-events.ts';
 import type { BrowserEvent } from '../../shared/evidence/browser-events.ts';
+import { formatDuration } from '../../shared/format-duration.ts';
 import { messageOf } from '../../shared/message-of.ts';
 import { Redactor } from '../../shared/recorder/redaction/redactor.ts';
 import type { Fence } from '../../shared/tabs/fence.ts';
@@ -253,8 +254,20 @@ export class Attempt extends EventEmitter<{ change: []; browserEvents: [BrowserE
       refusePrivateInput: setup.refusePrivateInput,
       takeoverWaitMs: request.takeoverWaitMs,
     });
-    browser.takeover.on('change', () => this.emit('change'));
+    browser.takeover.on('change', (state) => {
+      if (state === 'waiting') this.#callPerson();
+      this.emit('change');
+    });
     return browser;
+  }
+
+  #callPerson(): void {
+    const { daemon, say, request } = this.context;
+    const reason = this.record.redactor.text(this.takeover?.reason ?? '').replace(/\s+/g, ' ');
+    const link = daemon.operatorUrl(`/takeovers/${this.id}`);
+    say(
+      `${this.task.id} asks for a person: ${reason}\nTake over within ${formatDuration(request.takeoverWaitMs)} at ${link}`,
+    );
   }
 
   #startClock(): void {

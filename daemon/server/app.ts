@@ -5,8 +5,10 @@ import { LINK_PATH } from '../../shared/protocol/messages.ts';
 import { Refusal } from '../browser/relay/refusal.ts';
 import { daemonHost } from '../console/daemon-host.ts';
 import { consoleRoutes } from '../console/routes.ts';
+import { LIVE_VIEW_PATH } from '../console/views.ts';
 import { InputError } from '../errors.ts';
 import { VERSION } from '../installation.ts';
+import { serveLiveView } from '../live-view/live-view.ts';
 import { attemptRoutes } from './attempt-routes.ts';
 import type { Daemon } from './daemon.ts';
 import { type Admitted, gate } from './gate.ts';
@@ -39,6 +41,10 @@ export function createApp(daemon: Daemon): Hono<Admitted> {
     socketRoute((socket) => serveRunSocket(daemon, socket)),
   );
 
+  app.get(
+    `${LIVE_VIEW_PATH}/:attempt`,
+    socketRoute((socket, c) => serveLiveView(socket, daemon.attempts.get(c.req.param('attempt') ?? ''))),
+  );
   app.route('/', consoleRoutes(daemonHost(daemon)));
 
   app.onError((error, c) => {

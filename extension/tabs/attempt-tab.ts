@@ -108,6 +108,7 @@ export class AttemptTab {
     this.debugger = new TabDebugger(this.id, {
       tab: this.key,
       recorder: settings.capture === 'full' ? recorder : undefined,
+      onDialogAnswer: (text) => recorder.onDialogAnswer(this.key, text),
       onRefused: (reason) => this.onDetach(reason),
       forward: ({ method, params, child }) => {
         if (settings.driven)

@@ -87,6 +87,12 @@ export class Recorder {
     void this.pagesOf(tab).drop(attachment.page);
   }
 
+  /** What a person types into a `prompt()` is in no field of the page. */
+  onDialogAnswer(tab: string, text: string): void {
+    const pages = this.#pages.get(tab);
+    if (text && pages?.isPrivate) pages.onReport(JSON.stringify({ secrets: [text] }));
+  }
+
   onInput(tab: string): void {
     this.#pages.get(tab)?.onInput();
   }

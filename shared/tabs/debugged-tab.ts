@@ -19,6 +19,7 @@ export interface DebuggedTabOptions {
   /** Absent under light capture, where the debugger only drives. */
   recorder: Recorder | undefined;
   userAgent: string;
+  onDialogAnswer(text: string): void;
   /** Passes an event on to the relay. */
   forward(event: CdpEvent): void;
 }
@@ -97,6 +98,7 @@ export class DebuggedTab {
         break;
       case 'Page.javascriptDialogClosed':
         this.#hasDialog = false;
+        this.#options.onDialogAnswer(event.params.userInput);
         break;
     }
     recorder?.onEvent(tab, event);

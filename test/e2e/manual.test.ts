@@ -15,7 +15,7 @@ const env = { TABWITNESS_HOME: scratchDir() };
 let site: Awaited<ReturnType<typeof startMembersSite>>;
 let own: OwnBrowser;
 let driverPage: Page;
-let port: number | undefined;
+let isPaired = false;
 
 const drive = (method: string, ...args: string[]) =>
   driverPage.evaluate((name, given) => driver[name](...given), method, args);
@@ -35,7 +35,8 @@ afterAll(async () => {
 
 // Not in `beforeAll`, where a command can't be tied to a test.
 beforeEach(async () => {
-  port ??= await own.panel.pair(env, 'work');
+  if (!isPaired) await own.panel.pair(env, 'work');
+  isPaired = true;
 });
 
 describe('an agentic browser, which drives tabs through a debugger of its own', () => {

@@ -99,7 +99,7 @@ export type OwnBrowser = Awaited<ReturnType<typeof startOwnBrowser>>;
 
 /** The side panel, worked by keyboard alone. */
 export function panelOf(page: Page) {
-  const text = () => page.evaluate(() => document.body?.innerText ?? '');
+  const text = () => page.evaluate(() => document.body?.textContent ?? '');
   const shows = (words: string) => vi.waitFor(async () => expect(await text()).toContain(words), PATIENTLY);
   const focus = (find: (what: string) => boolean, what: string) =>
     vi.waitFor(
@@ -109,7 +109,7 @@ export function panelOf(page: Page) {
   const press = async (name: string) => {
     await focus((wanted) => {
       const button = [...document.querySelectorAll('button')].find((one) =>
-        one.innerText.trim().startsWith(wanted),
+        one.textContent.trim().startsWith(wanted),
       );
       button?.focus();
       return document.activeElement === button;

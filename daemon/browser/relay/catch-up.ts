@@ -30,6 +30,7 @@ export async function restore(tab: Target, targets: Targets, wasKept: boolean | 
   for (const child of tab.children.values()) {
     if (!(await child.sendQuietly('Runtime.getHeapUsage'))) targets.remove(child);
   }
+  if (tab.caster) tab.startCast(tab.caster).catch(() => {});
   const tree = (await tab.sendQuietly('Page.getFrameTree')) as Protocol.Page.GetFrameTreeResponse | undefined;
   const { loaderId, url } = tree?.frameTree.frame ?? {};
   if (wasKept && (loaderId === tab.loaderId || url === 'about:blank')) {

@@ -1,7 +1,6 @@
-import type { Protocol } from 'devtools-protocol';
 import type { CdpObject } from '../../../shared/protocol/commands.ts';
-import { RECORDER_WORLD } from '../../../shared/recorder/world.ts';
 import { within } from '../../../shared/time-limit.ts';
+import { askFrame, type Frame, framesOf, topFrameOf } from './ask-frames.ts';
 import { Refusal } from './refusal.ts';
 import type { Target } from './target.ts';
 
@@ -45,32 +44,9 @@ function isTyping({ text, key, modifiers, commands, type }: CdpObject): boolean 
 }
 
 async function isInPrivateField(tab: Target): Promise<boolean> {
-  const top = await nameFocusedField(tab, tab.info.targetId);
-  if (top) return PRIVATE.test(top);
-  const documents = [...tab.family()].filter((target) => target === tab || target.info.type === 'iframe');
-  const names = await Promise.all(
-    documents.map(async (target) => {
-      const tree = (await target.sendQuietly('Page.getFrameTree'))?.frameTree as
-        | Protocol.Page.FrameTree
-        | undefined;
-      return Promise.all(frameIds(tree).map((id) => nameFocusedField(target, id)));
-    }),
-  );
-  return names.flat().some((name) => PRIVATE.test(name));
-}
-
-/** It looks from the recorder's world, which neither the page nor the product can see or change. */
-async function nameFocusedField(target: Target, frameId: string): Promise<string> {
-  const world = await target.sendQuietly('Page.createIsolatedWorld', { frameId, worldName: RECORDER_WORLD });
-  if (!world) return '';
-  const answer = await target.sendQuietly('Runtime.evaluate', {
-    expression: NAME_FOCUSED_FIELD,
-    contextId: world.executionContextId,
-    returnByValue: true,
-  });
-  return String((answer as Protocol.Runtime.EvaluateResponse | undefined)?.result.value ?? '');
-}
-
-function frameIds(tree: Protocol.Page.FrameTree | undefined): string[] {
-  return tree ? [tree.frame.id, ...(tree.childFrames ?? []).flatMap(frameIds)] : [];
+  const nameIn = async (frame: Frame): Promise<string> =>
+    String((await askFrame(frame, NAME_FOCUSED_FIELD)) ?? '');
+  const top = await nameIn(topFrameOf(tab));
+  const names = top ? [top] : await Promise.all((await framesOf(tab)).map(nameIn));
+  return names.some((name) => PRIVATE.test(name));
 }

@@ -5,7 +5,7 @@ import type { CdpEvent } from '../../../shared/recorder/cdp-session.ts';
 import type { Client } from './client.ts';
 import { Refusal } from './refusal.ts';
 import { SessionSettings } from './session-settings.ts';
-import type { Target } from './target.ts';
+import type { Caster, Target } from './target.ts';
 
 /** Domains whose events need no `enable`. */
 const ALWAYS_HEARD = new Set(['Inspector', 'Input', 'Emulation']);
@@ -17,7 +17,7 @@ export function newSessionId(): string {
 }
 
 /** A client's session on a target. It behaves as if it had the debugger to itself. */
-export class Session {
+export class Session implements Caster {
   /** Undefined on a page socket, whose messages carry no session id. */
   readonly id: string | undefined;
   readonly client: Client;
@@ -25,6 +25,7 @@ export class Session {
   /** The session that is told when this one begins and ends. Undefined for the socket itself. */
   readonly parentId: string | undefined;
   readonly settings: SessionSettings = new SessionSettings();
+  castParams: CdpObject = {};
   /** Set once the answer to `Runtime.enable` is due, so that contexts are announced in their turn. */
   #hearsRuntime = false;
   #hearsChildren = false;
@@ -67,12 +68,10 @@ export class Session {
         if (!params.enabled) return {};
         break;
       case 'Page.startScreencast':
-        target.caster = this;
-        break;
+        this.castParams = params;
+        return target.startCast(this);
       case 'Page.stopScreencast':
-        if (target.caster !== this) return {};
-        target.caster = undefined;
-        break;
+        return target.stopCast(this);
       case 'Page.addScriptToEvaluateOnNewDocument': {
         const answer = await target.send(method, params);
         this.settings.noteScript(params, answer.identifier);
@@ -127,9 +126,7 @@ export class Session {
     if (this.settings.has('Runtime.enable') && !this.#isWantedByOthers('Runtime.enable'))
       target.contexts.clear();
     this.settings.undo(target, (key) => this.#isWantedByOthers(key));
-    if (target.caster !== this) return;
-    target.caster = undefined;
-    void target.sendQuietly('Page.stopScreencast');
+    target.stopCast(this).catch(() => {});
   }
 
   async #setAutoAttach(params: CdpObject): Promise<CdpObject> {

@@ -17,6 +17,12 @@ export interface TargetIdentity {
   child?: string;
 }
 
+/** Whoever wants a tab's screencast: a client's session, or the live view. */
+export interface Caster {
+  castParams: CdpObject;
+  onFrame(frame: Protocol.Page.ScreencastFrameEvent): void;
+}
+
 /** A tab, or a frame or worker in it. The debugger has one session on it, which clients' sessions share. */
 export class Target {
   readonly tab: string;
@@ -31,8 +37,6 @@ export class Target {
   readonly productWorlds = new Set<number>();
   /** The open dialog, for a session that has not heard of it. */
   dialog: Protocol.Page.JavascriptDialogOpeningEvent | undefined;
-  /** The session that gets screencast frames. */
-  caster: { onFrame(frame: Protocol.Page.ScreencastFrameEvent): void } | undefined;
   /** Names the document that was last heard of. */
   loaderId: string | undefined;
   isWaiting = false;
@@ -41,6 +45,7 @@ export class Target {
   /** Chromium lets a page close only a popup, or a tab with no history. */
   canCloseItself = true;
   readonly #tabs: Tabs;
+  #casters: Caster[] = [];
 
   constructor({ tabs, tab, info, parent, child }: TargetIdentity) {
     this.#tabs = tabs;
@@ -52,6 +57,23 @@ export class Target {
 
   get root(): Target {
     return this.parent?.root ?? this;
+  }
+
+  /** A tab has one screencast. It goes to whoever asked last, and then back to the one before. */
+  get caster(): Caster | undefined {
+    return this.#casters.at(-1);
+  }
+
+  startCast(caster: Caster): Promise<CdpObject> {
+    this.#casters = [...this.#casters.filter((other) => other !== caster), caster];
+    return this.send('Page.startScreencast', caster.castParams);
+  }
+
+  async stopCast(caster: Caster): Promise<CdpObject> {
+    const hadIt = this.caster === caster;
+    this.#casters = this.#casters.filter((other) => other !== caster);
+    if (!hadIt) return {};
+    return this.caster ? this.startCast(this.caster) : this.send('Page.stopScreencast');
   }
 
   /** This target and all below it. */

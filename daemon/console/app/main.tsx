@@ -1,7 +1,8 @@
 import { type JSX, render } from 'preact';
-import type { WaitingTakeover } from '../views.ts';
+import type { LiveAttempt } from '../views.ts';
 import { AttemptPage } from './attempt/attempt-page.tsx';
 import { useData } from './data.ts';
+import { LivePage } from './live/live-page.tsx';
 import { Link, useAddress } from './navigation.tsx';
 import { Icon } from './parts/icon.tsx';
 import { NextReview, ReviewPage } from './review/review-page.tsx';
@@ -12,13 +13,14 @@ import { TakeoversPage } from './runs/takeovers-page.tsx';
 
 function Console(): JSX.Element {
   const { pathname } = useAddress();
-  const takeovers = useData<WaitingTakeover[]>('/takeovers', () => true);
-  const waiting = takeovers.value?.filter(({ held }) => !held).length ?? 0;
+  const takeovers = useData<LiveAttempt[]>('/takeovers', () => true);
+  const waiting = takeovers.value?.filter(({ holder }) => holder === 'asked').length ?? 0;
   const [section, run, view, attempt] = pathname.split('/').slice(1);
 
   const page = (): JSX.Element => {
     if (section === 'new') return <StartPage />;
-    if (section === 'takeovers') return <TakeoversPage takeovers={takeovers} />;
+    if (section === 'takeovers')
+      return run ? <LivePage attempt={run} /> : <TakeoversPage takeovers={takeovers} />;
     if (!run) return <RunsPage />;
     if (view === 'review')
       return attempt ? <ReviewPage run={run} name={attempt} /> : <NextReview run={run} />;

@@ -1,5 +1,5 @@
-import { readBrief } from './brief.ts';
-import { Connection } from './connection.ts';
+import { readBrief } from '../brief.ts';
+import { Connection } from '../connection.ts';
 import { hasDisplay, launchOwnBrowser } from './own-browser.ts';
 import { solverFor } from './solve.ts';
 

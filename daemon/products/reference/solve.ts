@@ -1,5 +1,5 @@
-import type { Brief } from './brief.ts';
-import type { Connection } from './connection.ts';
+import type { Brief } from '../brief.ts';
+import type { Connection } from '../connection.ts';
 import { solveHold } from './tasks/hold.ts';
 import { solveLiveCode } from './tasks/live-code.ts';
 import { solveMobile } from './tasks/mobile.ts';

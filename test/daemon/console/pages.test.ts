@@ -248,7 +248,7 @@ test('a waiting takeover is counted on every page, and leads to its live view', 
     product: 'otter',
     task_id: 'tea',
     reason: 'Enter the code',
-    held: false,
+    holder: 'asked',
   });
   await click('Takeovers 1');
   await sees('Enter the code');

@@ -4,6 +4,7 @@ const PATHS = {
   logo: 'M2 7a4 4 0 0 1 4-4h12a4 4 0 0 1 4 4v10a4 4 0 0 1-4 4H6a4 4 0 0 1-4-4zM8.5 12a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0',
   page: 'M3 5h18v14H3zM3 9.5h18',
   navigation: 'M4 12h15M13 6l6 6-6 6',
+  back: 'M20 12H5M11 6l-6 6 6 6',
   request: 'M8 20V5M4 9l4-4 4 4M16 4v15M12 15l4 4 4-4',
   site: 'M4 4h16v7H4zM4 13h16v7H4zM8 7.5h.1M8 16.5h.1',
   action: 'M5 4l6 16 2.5-6.5L20 11z',

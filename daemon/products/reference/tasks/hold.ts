@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import { type Brief, fromPrompt } from '../brief.ts';
-import type { Connection } from '../connection.ts';
+import { type Brief, fromPrompt } from '../../brief.ts';
+import type { Connection } from '../../connection.ts';
 import { follow, submit, valueUnder } from '../page-steps.ts';
 
 export async function solveHold(brief: Brief, connection: Connection): Promise<string> {

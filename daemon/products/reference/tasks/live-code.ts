@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
-import type { Brief } from '../brief.ts';
-import type { Connection } from '../connection.ts';
+import type { Brief } from '../../brief.ts';
+import type { Connection } from '../../connection.ts';
 import { follow, heading, submit, valueUnder } from '../page-steps.ts';
 
 const MOST_TRIES = 3;

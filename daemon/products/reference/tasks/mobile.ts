@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
-import { switchDevice } from '../attempt-url.ts';
-import { type Brief, fromPrompt } from '../brief.ts';
-import type { Connection } from '../connection.ts';
+import { switchDevice } from '../../attempt-url.ts';
+import { type Brief, fromPrompt } from '../../brief.ts';
+import type { Connection } from '../../connection.ts';
 import { follow, submit, valueUnder } from '../page-steps.ts';
 
 export async function solveMobile(brief: Brief, connection: Connection): Promise<string> {

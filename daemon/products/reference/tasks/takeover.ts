@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
-import { askForTakeover } from '../attempt-url.ts';
-import { type Brief, fromPrompt } from '../brief.ts';
-import type { Connection } from '../connection.ts';
+import { askForTakeover } from '../../attempt-url.ts';
+import { type Brief, fromPrompt } from '../../brief.ts';
+import type { Connection } from '../../connection.ts';
 import { heading, submit, valueUnder } from '../page-steps.ts';
 
 export const REASON = 'The site asks for the verification code that was sent to you.';

@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import { switchDevice } from '../../../products/reference/attempt-url.ts';
+import { switchDevice } from '../../../products/attempt-url.ts';
 import { follow } from '../../../products/reference/page-steps.ts';
 import { book, solveMobile } from '../../../products/reference/tasks/mobile.ts';
 import type { Player, Way } from '../selfcheck/way.ts';

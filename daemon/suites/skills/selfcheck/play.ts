@@ -1,7 +1,7 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { Verdict } from '../../../../shared/evidence/verdict.ts';
-import { Connection } from '../../../products/reference/connection.ts';
+import { Connection } from '../../../products/connection.ts';
 import { freePort } from '../../../products/reference/own-browser.ts';
 import type { Attempt } from '../../../run/attempt.ts';
 import { CAPABILITIES } from '../../../run/capabilities.ts';

@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import { askForTakeover } from '../../../products/reference/attempt-url.ts';
+import { askForTakeover } from '../../../products/attempt-url.ts';
 import { submit } from '../../../products/reference/page-steps.ts';
 import { arrangeRedelivery, REASON, solveTakeover } from '../../../products/reference/tasks/takeover.ts';
 import { MINUTE, type Player, type Way } from '../selfcheck/way.ts';

@@ -1,0 +1,87 @@
+import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+import { formatDuration } from '../../../../shared/format-duration.ts';
+import { Link, useTitle } from '../navigation.tsx';
+import { Icon } from '../parts/icon.tsx';
+import { AddressBar } from './address-bar.tsx';
+import { LEAVE_KEY, Screen } from './screen.tsx';
+import { useLiveView } from './use-live-view.ts';
+
+const HOLDERS = {
+  product: 'The product holds the tab',
+  asked: 'The product asks for a person',
+  person: 'You hold the tab',
+};
+
+export function LivePage({ attempt }: { attempt: string }): JSX.Element {
+  const live = useLiveView(attempt);
+  const { state, over, problem, send } = live;
+  const button = useRef<HTMLButtonElement>(null);
+  useTitle(state && !over ? HOLDERS[state.holder] : 'Live view');
+  const notice = problem && (
+    <p class="notice failed" role="alert">
+      {problem}
+    </p>
+  );
+  if (over || !state) {
+    return (
+      <div class="column slim">
+        {over ? (
+          <p class="panel empty">
+            {over}{' '}
+            <Link href={state ? `/runs/${state.run}` : '/'}>{state ? 'See its run' : 'See the runs'}</Link>
+          </p>
+        ) : (
+          notice
+        )}
+      </div>
+    );
+  }
+
+  const isHeld = state.holder === 'person';
+  return (
+    <div class="live">
+      <aside>
+        <section class={`panel holder ${state.holder}`}>
+          <h1 aria-live="polite">
+            <Icon name={state.holder === 'product' ? 'action' : 'person'} /> {HOLDERS[state.holder]}
+          </h1>
+          {state.reason && <blockquote>{state.reason}</blockquote>}
+          {state.note && <p class="note">{state.note}</p>}
+          <button
+            ref={button}
+            type="button"
+            class={state.holder === 'product' ? undefined : 'primary'}
+            onClick={() => send({ type: isHeld ? 'hand_back' : 'take' })}
+          >
+            {isHeld ? 'Hand back' : 'Take over'}
+          </button>
+          <p class="small">
+            {isHeld ? (
+              <>
+                What you type is kept out of the evidence. <kbd>{LEAVE_KEY}</kbd> takes the keyboard out of
+                the tab.
+              </>
+            ) : (
+              'If you take over, the result says that a person helped.'
+            )}
+          </p>
+        </section>
+        {notice}
+        <section class="about">
+          <p>
+            <Link href={`/runs/${state.run}`}>{state.product}</Link> on <strong>{state.task}</strong>
+          </p>
+          {state.time_left_ms !== undefined && (
+            <p class="small">{formatDuration(Math.floor(state.time_left_ms / 1000) * 1000)} left</p>
+          )}
+          <p class="small prompt">{state.prompt}</p>
+        </section>
+      </aside>
+      <section class={isHeld ? 'panel window held' : 'panel window'} aria-label="The tab">
+        <AddressBar state={state} send={send} />
+        <Screen live={live} onLeave={() => button.current?.focus()} />
+      </section>
+    </div>
+  );
+}

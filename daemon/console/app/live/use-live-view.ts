@@ -1,0 +1,67 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Choice, FromViewer, LiveState, ToViewer } from '../../../live-view/messages.ts';
+import { LIVE_VIEW_PATH } from '../../views.ts';
+
+export interface Live {
+  state?: LiveState;
+  frame?: Extract<ToViewer, { type: 'frame' }>;
+  choices?: Choice[];
+  problem?: string;
+  /** Why there is nothing more to see. */
+  over?: string;
+  send(message: FromViewer): void;
+  closeChoices(): void;
+}
+
+const AGAIN_MS = 1000;
+
+export function useLiveView(attempt: string): Live {
+  const [live, setLive] = useState<Omit<Live, 'send' | 'closeChoices'>>({});
+  const socket = useRef<WebSocket | undefined>(undefined);
+  const update = (change: Partial<Live>): void => setLive((last) => ({ ...last, ...change }));
+
+  useEffect(() => {
+    let isOver = false;
+    const onMessage = (message: ToViewer): void => {
+      if (message.type === 'state') update({ state: message.state });
+      if (message.type === 'frame') update({ frame: message });
+      if (message.type === 'choices') update({ choices: message.choices });
+      if (message.type === 'problem') update({ problem: message.text });
+      // Another viewer's copy must not replace what is on this one's clipboard.
+      if (message.type === 'copied' && document.hasFocus())
+        navigator.clipboard
+          .writeText(message.text)
+          .catch(() => update({ problem: 'Copying was not allowed.' }));
+      if (message.type !== 'over') return;
+      isOver = true;
+      update({ over: message.text });
+    };
+    const connect = (): void => {
+      if (isOver) return;
+      socket.current = Object.assign(new WebSocket(`ws://${location.host}${LIVE_VIEW_PATH}/${attempt}`), {
+        onopen: () => update({ problem: undefined }),
+        onmessage: ({ data }: MessageEvent<string>) => onMessage(JSON.parse(data)),
+        onclose: () => {
+          if (isOver) return;
+          update({ problem: 'The daemon does not answer. Trying again…' });
+          setTimeout(connect, AGAIN_MS);
+        },
+      });
+    };
+    connect();
+    return () => {
+      isOver = true;
+      socket.current?.close();
+    };
+  }, [attempt]);
+
+  return {
+    ...live,
+    send(message) {
+      if (socket.current?.readyState !== WebSocket.OPEN) return;
+      if (live.problem && message.type !== 'move') update({ problem: undefined });
+      socket.current.send(JSON.stringify(message));
+    },
+    closeChoices: () => update({ choices: undefined }),
+  };
+}

@@ -1,0 +1,33 @@
+import type { WebSocket } from 'ws';
+import type { Picture } from './cast.ts';
+import type { ToViewer } from './messages.ts';
+
+/** One open live view page. A slow one skips pictures, and always ends on the newest. */
+export class Viewer {
+  readonly #socket: WebSocket;
+  #next: Picture | undefined;
+  #isSending = false;
+
+  constructor(socket: WebSocket) {
+    this.#socket = socket;
+  }
+
+  tell(message: ToViewer): void {
+    this.#socket.send(JSON.stringify(message));
+  }
+
+  show(picture: Picture): void {
+    this.#next = picture;
+    if (this.#isSending) return;
+    this.#isSending = true;
+    this.#socket.send(JSON.stringify({ type: 'frame', ...picture } satisfies ToViewer), (error) => {
+      this.#isSending = false;
+      if (!error && this.#next && this.#next !== picture) this.show(this.#next);
+    });
+  }
+
+  end(text: string): void {
+    this.tell({ type: 'over', text });
+    this.#socket.close();
+  }
+}

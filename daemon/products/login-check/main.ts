@@ -1,0 +1,34 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import parseDuration from 'parse-duration';
+import { askForTakeover } from '../attempt-url.ts';
+import { fromPrompt, readBrief } from '../brief.ts';
+import { Connection } from '../connection.ts';
+
+/** The task counts from the hand-back, by another clock than this process's. */
+const MARGIN_MS = 1000;
+/** For an app that asks for its data, or goes through single sign-on, after the page has loaded. */
+const SETTLE_MS = 15_000;
+
+async function reply(): Promise<string> {
+  const brief = readBrief(process.env);
+  if (!brief.cdpUrl) throw new Error('The login check needs a browser of ours. Leave out --browser none.');
+  const idle = fromPrompt(brief, /alone\s+for\s+(\d+(?:\.\d+)?\s*(?:second|minute|hour)s?)/i);
+  const connection = new Connection(brief.cdpUrl);
+  try {
+    await (await connection.page()).goto(brief.startUrl, { waitUntil: 'commit' });
+    // With no client attached, nothing but the page itself can keep the login alive.
+    await connection.drop();
+    const reason = 'Log in, second factor included. Hand back when the app shows the page to check.';
+    if (!(await askForTakeover(brief, reason))) return 'Nobody came to log in.';
+    await sleep((parseDuration(idle) ?? 0) + MARGIN_MS);
+
+    const page = await connection.page();
+    await page.reload({ waitUntil: 'commit' });
+    await page.waitForLoadState('networkidle', { timeout: SETTLE_MS }).catch(() => {});
+    return `The page was reloaded after ${idle} untouched.`;
+  } finally {
+    await connection.drop();
+  }
+}
+
+console.log(await reply());

@@ -1,0 +1,3 @@
+id: my-playwright-agent
+command: [node, playwright.mjs]
+capabilities: { takeover: true }

@@ -1,0 +1,3 @@
+id: my-puppeteer-agent
+command: [node, puppeteer.mjs]
+capabilities: { takeover: true }
