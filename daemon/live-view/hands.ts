@@ -1,6 +1,6 @@
 import { within } from '../../shared/time-limit.ts';
 import type { Cast } from './cast.ts';
-import { type Dropdown, findDropdown, readSelection } from './in-page.ts';
+import { type Dropdown, findDropdown, type Point, readSelection } from './in-page.ts';
 import { copies, type KeyInput, keyEvent, mayOpenDropdown } from './keys.ts';
 import type { PersonInput, ToViewer } from './messages.ts';
 
@@ -85,7 +85,8 @@ export class Hands {
       return void (await dispatch({ buttons, button: buttons & 1 ? 'left' : 'none' }));
     if (input.type === 'press') {
       await dispatch({ type: 'mouseMoved' });
-      this.#didOpenDropdown = input.button === 'left' && (await this.#openDropdown('pointer'));
+      this.#didOpenDropdown =
+        input.button === 'left' && (await this.#openDropdown(this.#cast.placeOf(input)));
     }
     if (!this.#didOpenDropdown) await dispatch({ buttons, button: input.button, clickCount: input.clicks });
   }
@@ -100,8 +101,8 @@ export class Hands {
     await this.#send('Input.dispatchKeyEvent', keyEvent(input));
   }
 
-  async #openDropdown(by: 'pointer' | 'focus'): Promise<boolean> {
-    this.#dropdown = await findDropdown(this.#cast.tab, by);
+  async #openDropdown(at: Point | 'focus'): Promise<boolean> {
+    this.#dropdown = await findDropdown(this.#cast.tab, at);
     if (this.#dropdown) this.#tell({ type: 'choices', choices: this.#dropdown.choices });
     return this.#dropdown !== undefined;
   }

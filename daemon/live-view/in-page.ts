@@ -6,17 +6,31 @@ import { Choice } from './messages.ts';
 
 /** A busy page must not hold a person's click up. */
 const ANSWER_MS = 1000;
-const IN_A_FRAME = 'in a frame';
 
-const POINTED_AT = `(root) => [...root.querySelectorAll(':hover')].at(-1)`;
-const FOCUSED = '(root) => root.activeElement';
+export interface Point {
+  x: number;
+  y: number;
+}
 
-/** Runs `body` on the innermost element that `pick` gives, through open shadow roots. */
-const onElement = (pick: string, body: string): string => `(() => {
-  const pick = ${pick};
+/** The search goes on in the frame that these indexes of `window.frames` lead to. */
+const Inside = z.object({ path: z.array(z.int()), x: z.number(), y: z.number() });
+type Inside = z.infer<typeof Inside>;
+
+/** Runs `body` on the innermost element at the point, or with the focus, if this is the frame to look in. */
+const onElement = (byFocus: boolean, { path, x, y }: Inside, body: string): string => `(() => {
+  const indexIn = (parent, child) => Array.from({ length: parent.length }, (_, at) => parent[at]).indexOf(child);
+  const path = [];
+  for (let frame = window; frame !== top; frame = frame.parent) path.unshift(indexIn(frame.parent, frame));
+  if (path.join() !== '${path.join()}') return null;
+  const [x, y] = [${x} + visualViewport.offsetLeft, ${y} + visualViewport.offsetTop];
+  const pick = (root) => (${byFocus} ? root.activeElement : root.elementFromPoint(x, y));
   let element = pick(document);
-  while (element?.shadowRoot && pick(element.shadowRoot)) element = pick(element.shadowRoot);
-  if (element?.matches('iframe, frame')) return '${IN_A_FRAME}';
+  for (let inner; (inner = element?.shadowRoot && pick(element.shadowRoot)) && inner !== element; ) element = inner;
+  if (element?.matches('iframe, frame')) {
+    const { left, top } = element.getBoundingClientRect();
+    path.push(indexIn(window, element.contentWindow));
+    return { path, x: x - left - element.clientLeft, y: y - top - element.clientTop };
+  }
   ${body}
 })()`;
 
@@ -36,8 +50,7 @@ const LIST_CHOICES = `
 
 const READ_SELECTION = `
   if (element?.type === 'password') return null;
-  const text = element?.value?.slice?.(element.selectionStart ?? 0, element.selectionEnd ?? 0) || String(getSelection());
-  return text ? { text } : null;`;
+  return element?.value?.slice?.(element.selectionStart ?? 0, element.selectionEnd ?? 0) || String(getSelection());`;
 
 export interface Dropdown {
   choices: Choice[];
@@ -45,15 +58,15 @@ export interface Dropdown {
 }
 
 /** The browser draws a dropdown's list outside the page, where no picture shows it, so the viewer draws its own. */
-export async function findDropdown(tab: Target, by: 'pointer' | 'focus'): Promise<Dropdown | undefined> {
-  const expression = onElement(by === 'pointer' ? POINTED_AT : FOCUSED, LIST_CHOICES);
-  const found = await within(ANSWER_MS, find(tab, expression, z.array(Choice)));
-  return found && { choices: found.value, choose: (index) => askFrame(found.frame, choosing(index)) };
+export async function findDropdown(tab: Target, at: Point | 'focus'): Promise<Dropdown | undefined> {
+  const found = await within(ANSWER_MS, find(tab, at, LIST_CHOICES));
+  const { data: choices } = z.array(Choice).safeParse(found?.answer);
+  return found && choices && { choices, choose: (index) => askFrame(found.frame, choosing(index)) };
 }
 
 export async function readSelection(tab: Target): Promise<string | undefined> {
-  const expression = onElement(FOCUSED, READ_SELECTION);
-  return (await within(ANSWER_MS, find(tab, expression, z.object({ text: z.string() }))))?.value.text;
+  const found = await within(ANSWER_MS, find(tab, 'focus', READ_SELECTION));
+  return z.string().safeParse(found?.answer).data;
 }
 
 function choosing(index: number): string {
@@ -67,20 +80,18 @@ function choosing(index: number): string {
   }`;
 }
 
-async function find<T>(
+async function find(
   tab: Target,
-  expression: string,
-  shape: z.ZodType<T>,
-): Promise<{ frame: Frame; value: T } | undefined> {
-  const ask = async (frame: Frame): Promise<{ frame: Frame; answer: unknown }> => ({
-    frame,
-    answer: await askFrame(frame, expression),
-  });
-  const top = await ask(topFrameOf(tab));
-  const answers = top.answer === IN_A_FRAME ? await Promise.all((await framesOf(tab)).map(ask)) : [top];
-  for (const { frame, answer } of answers) {
-    const { data: value } = shape.safeParse(answer);
-    if (value) return { frame, value };
+  at: Point | 'focus',
+  body: string,
+): Promise<{ frame: Frame; answer: unknown } | undefined> {
+  let where: Inside = { path: [], ...(at === 'focus' ? { x: 0, y: 0 } : at) };
+  for (let frames = [topFrameOf(tab)]; ; frames = await framesOf(tab)) {
+    const expression = onElement(at === 'focus', where, body);
+    const answers = frames.map(async (frame) => ({ frame, answer: await askFrame(frame, expression) }));
+    const found = (await Promise.all(answers)).find(({ answer }) => answer);
+    const { data: inside } = Inside.safeParse(found?.answer);
+    if (!inside) return found;
+    where = inside;
   }
-  return undefined;
 }

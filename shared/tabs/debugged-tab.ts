@@ -5,6 +5,7 @@ import type { Recorder } from '../recorder/recorder.ts';
 import { RECORDER_BINDING, RECORDER_WORLD } from '../recorder/world.ts';
 import { within, withTimeLimit } from '../time-limit.ts';
 import { applyDevice } from './device.ts';
+import { ScreenTurns } from './screen-turns.ts';
 
 /** Sends to a tab's debugger, with no time limit. */
 export type RawSend = (
@@ -56,11 +57,15 @@ export class DebuggedTab {
   #ranProductScript = false;
 
   constructor(options: DebuggedTabOptions) {
-    this.#options = options;
+    const turns = new ScreenTurns();
+    this.#options = {
+      ...options,
+      send: (method, params, child) => turns.send(method, () => options.send(method, params, child)),
+    };
     const send: RawSend = async (method, params, child) => {
       if (method === 'Runtime.runIfWaitingForDebugger' && child && this.#waitingChildren.has(child))
         return {};
-      return withTimeLimit(options.send(method, params, child), OWN_COMMAND_MS, method);
+      return withTimeLimit(this.#options.send(method, params, child), OWN_COMMAND_MS, method);
     };
     this.session = { send } as CdpSession;
   }

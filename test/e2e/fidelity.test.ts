@@ -40,9 +40,7 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
     entries = readValidHar(join(attemptDir, 'network.har')).entries.filter(
       ({ request }) => !request.url.endsWith('favicon.ico'),
     );
-    // With no extension there is no backstop for a popup's first request, and a gap says so.
-    const isPromised = ({ url }) => !direct || !/popup|opened/.test(url);
-    const sent = entries.filter((entry) => isPromised(entry.request) && !entry._answeredBy);
+    const sent = entries.filter((entry) => !entry._answeredBy);
     // A service worker belongs to no tab, so only the debugger can tell that its requests are the attempt's.
     // It alone sees a 304, too: `webRequest` calls that an answer from the cache.
     const visible = site.log.filter(
@@ -50,7 +48,7 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
     );
     // The browser's own checks for a newer service worker are shown to nobody.
     const [, ...updates] = visible.filter(({ headers }) => headers['service-worker']);
-    const log = visible.filter((logged) => isPromised(logged) && !updates.includes(logged));
+    const log = visible.filter((logged) => !updates.includes(logged));
     pairs = Array.from({ length: Math.max(sent.length, log.length) }, (_, index) => [
       sent[index],
       log[index],
@@ -66,9 +64,7 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
       pairs.map(([, logged]) => logged && nameOf(logged)),
     );
     expect(pairs.length).toBeGreaterThanOrEqual(55);
-    expect(evidence.all('gap').map(({ cause }) => cause)).toEqual(
-      direct ? Array(2).fill(expect.stringContaining('popup')) : [],
-    );
+    expect(evidence.all('gap').map(({ cause }) => cause)).toEqual([]);
   });
 
   it('has the status that the server gave and the headers that it received', () => {

@@ -12,7 +12,7 @@ import { scratchDir } from '../support/scratch.ts';
 
 /** Each control has a row of 50 px, and tells the server what happens to it. */
 const rows = (...controls: string[]) => `<meta name="viewport" content="width=device-width">
-  <style>body { margin: 0; min-height: 3000px } body > * { display: block; box-sizing: border-box; width: 300px; height: 50px; border: 0 }</style>
+  <style>body { margin: 0; min-height: 3000px } body > :not(script) { display: block; box-sizing: border-box; width: 300px; height: 50px; border: 0 }</style>
   <script>const tell = (what) => fetch('/told', { method: 'POST', body: what })</script>${controls.join('')}`;
 const dropdown = `<select onchange="tell('chose ' + value)"><option>Small<option disabled>Gone<optgroup label="Big"><option>Large</select>`;
 const site = await startLoggingServer({
@@ -119,6 +119,8 @@ describe.each(['the extension', 'a CDP URL'])('the live view, with %s', (way) =>
     await page.keyboard.press('Enter');
     await isTold('chose Large');
     await person.click(...row(2));
+    await choices.waitFor();
+    await person.takePicture('live-dropdown');
     await choices.getByText('Small').click();
     await isTold('chose Small');
     await person.click(...row(5));
@@ -129,6 +131,7 @@ describe.each(['the extension', 'a CDP URL'])('the live view, with %s', (way) =>
   test("shows the page's dialog, and answers it", async () => {
     await person.click(...row(3));
     await page.getByText('Your memorable word?').waitFor();
+    await person.takePicture('live-dialog');
     await page.keyboard.type(`${SECRETS[1]}\n`);
     await isTold(`answered ${SECRETS[1]}`);
   });
@@ -138,6 +141,7 @@ describe.each(['the extension', 'a CDP URL'])('the live view, with %s', (way) =>
     await person.isAt(`${site.otherOrigin}/login`);
     await expect.poll(async () => (await person.picture.boundingBox())?.width, PATIENTLY).toBeGreaterThan(0);
     await person.click(...row(0));
+    await person.takePicture('live-popup');
     await page.keyboard.type(`${SECRETS[2]}\n`);
     await isTold(`heard ${SECRETS[2]}`);
     await person.isAt(site.origin);
@@ -201,6 +205,7 @@ test("the operator can step in unasked, and a phone's picture takes clicks where
   const person = personAt(page);
   await person.take();
   await person.click(290, 145);
+  await person.takePicture('live-phone');
   await page.getByLabel("The dropdown's choices").getByText('Large').click();
   await isTold('chose Large');
   await person.press('Hand back');
@@ -221,8 +226,8 @@ describe('the takeover task', () => {
     const { done, person } = await runUntilAsked(page, TASK, cwd);
     await person.take();
     const [code] = /\d{6}/.exec(await page.locator('.note').textContent());
-    await page.keyboard.press('Tab');
-    await page.keyboard.press('Tab');
+    await person.click(450, 316);
+    await person.takePicture('live-view');
     await page.keyboard.type(`${code}\n`);
     await person.isAt('/redelivery');
     await person.press('Hand back');

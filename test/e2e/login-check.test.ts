@@ -29,7 +29,7 @@ async function checkLogin({ expires }) {
     ['/password', SECOND_FACTOR],
   ]) {
     await person.isAt(path);
-    await person.click(50, 90);
+    await person.click(50, 77);
     await page.keyboard.type(`${text}\n`);
   }
   await expect.poll(() => app.log.at(-1).url, PATIENTLY).toContain('/ping');

@@ -90,7 +90,8 @@ describe('an agentic browser, which drives tabs through a debugger of its own', 
     await own.panel.press('Start');
     await own.panel.shows('The product holds the tab');
 
-    const byOwner = await own.open('chrome://newtab/');
+    await own.panel.page.evaluate(() => chrome.tabs.create({}));
+    const byOwner = await own.tabAt('chrome://new');
     await byOwner.goto(`${site.origin}/account?owners-own`);
     await drive('open', `${site.origin}/account?products-own`);
     await own.panel.shows('Recording 2 tabs');

@@ -168,7 +168,10 @@ describe.each(['the extension', 'light capture', 'a CDP URL'])('the relay, with 
       (await client.send('Target.attachToTarget', { targetId, flatten: true })).sessionId;
     const [one, two, silent] = [await attach(), await attach(), await attach()];
     for (const session of [one, two]) await client.send('Runtime.enable', {}, session);
-    expect(heard('Runtime.executionContextCreated').map(({ sessionId }) => sessionId)).toEqual([one, two]);
+    const pageWorlds = heard('Runtime.executionContextCreated').filter(
+      ({ params }) => params.context.auxData.isDefault,
+    );
+    expect(pageWorlds.map(({ sessionId }) => sessionId)).toEqual([one, two]);
     await client.send('Runtime.disable', {}, one);
     await client.send('Runtime.evaluate', { expression: 'console.log("hello")' }, silent);
     expect(heard('Runtime.consoleAPICalled').map(({ sessionId }) => sessionId)).toEqual([two]);
@@ -181,7 +184,7 @@ describe.each(['the extension', 'light capture', 'a CDP URL'])('the relay, with 
   test('switches to a phone, popups too, and back', async () => {
     const { browser, page } = await live.playwright();
     const traits =
-      '[innerWidth <= 600, navigator.maxTouchPoints > 0, /Mobile/.test(navigator.userAgent), navigator.userAgentData.mobile]';
+      '[innerWidth === 412, navigator.maxTouchPoints > 0, /Mobile/.test(navigator.userAgent), navigator.userAgentData.mobile]';
     await live.post('/device', { device: 'phone' });
     await page.goto(`${site.origin}/plain?phone`);
     expect(await page.evaluate(traits)).toEqual([true, true, true, true]);

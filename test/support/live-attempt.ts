@@ -84,4 +84,4 @@ export async function rawTab(live: LiveAttempt) {
 }
 
 /** For `expect.poll`, on a machine of any speed. */
-export const PATIENTLY = { timeout: 60_000, interval: 100 };
+export const PATIENTLY = { timeout: Number(process.env.TABWITNESS_PATIENCE_MS ?? 60_000), interval: 100 };

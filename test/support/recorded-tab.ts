@@ -68,6 +68,8 @@ export async function startChromium() {
       tab.recorder.onEvent('tab', { method, params, child: sessionId }),
     );
     await client.Browser.setDownloadBehavior({ behavior: 'allow', downloadPath: scratchDir() });
+    // The blank tab's own load must not pass for that of the first visit.
+    await tab.until(async () => (await tab.evaluate('document.readyState')) === 'complete');
     await tab.recorder.attach('tab', session);
     return tab;
   }

@@ -56,6 +56,8 @@ export class BrowserProcess {
       ...(profile.isThrowaway
         ? ['--password-store=basic', '--use-mock-keychain']
         : ['--restore-last-session']),
+      // Otherwise a click is dropped until the new page has been painted.
+      '--allow-pre-commit-input',
       '--no-first-run',
       '--no-default-browser-check',
       '--hide-crash-restore-bubble',

@@ -87,11 +87,11 @@ export class Guard {
 
   /** A sign-on page, or one where a person left the tab, is shown but may not be read or driven. */
   findClosedPage(target: Target, method: string): Refusal | undefined {
+    if (HOUSEKEEPING.test(method) || WITHOUT_READING.test(method)) return undefined;
+    const signOn = [target.info.url, target.nextUrl].find((url) => url && isLoginOnly(this.#fence, url));
+    if (signOn) return outside(signOn);
     const { url } = target.root.info;
-    const isOpen =
-      (isBlank(url) || isInside(this.#fence.origins, url)) && !isLoginOnly(this.#fence, target.info.url);
-    if (isOpen || HOUSEKEEPING.test(method) || WITHOUT_READING.test(method)) return undefined;
-    return outside(isLoginOnly(this.#fence, target.info.url) ? target.info.url : url);
+    return isBlank(url) || isInside(this.#fence.origins, url) ? undefined : outside(url);
   }
 
   #checkOwnSite(url: unknown): void {

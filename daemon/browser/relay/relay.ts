@@ -230,7 +230,11 @@ export class Relay extends EventEmitter<{ touched: []; tabEvent: [target: Target
     }
     await this.#privateFields?.check(target, method, params);
     this.#witness(target, method, params);
+    const { loaderId } = target;
     const result = await session.run(method, params);
+    // The tab may have reached a closed page after the check, and ahead of the command.
+    const refusal = target.loaderId !== loaderId && this.guard.findClosedPage(target, method);
+    if (refusal && Object.keys(result).length > 0) throw refusal;
     if (method === 'Page.createIsolatedWorld') target.productWorlds.add(Number(result.executionContextId));
     if (method === 'Page.navigate' && result.loaderId && !target.info.openerId) target.canCloseItself = false;
     return result;

@@ -39,6 +39,8 @@ export class Target {
   dialog: Protocol.Page.JavascriptDialogOpeningEvent | undefined;
   /** Names the document that was last heard of. */
   loaderId: string | undefined;
+  /** Where a navigation under way is heading. The browser may run a command there before it reports arriving. */
+  nextUrl: string | undefined;
   isWaiting = false;
   /** A person holds it. Only a tab's own target says so. */
   isHeld = false;
@@ -113,8 +115,19 @@ export class Target {
       case 'Runtime.executionContextsCleared':
         this.contexts.clear();
         return true;
+      case 'Page.frameStartedNavigating':
+        if (event.params.frameId === this.info.targetId) this.nextUrl = event.params.url;
+        return true;
+      case 'Network.requestWillBeSent':
+        if (event.params.type === 'Document' && event.params.frameId === this.info.targetId)
+          this.nextUrl = event.params.request.url;
+        return true;
+      case 'Page.frameStoppedLoading':
+        if (event.params.frameId === this.info.targetId) this.nextUrl = undefined;
+        return true;
       case 'Page.frameNavigated':
         if (event.params.frame.id !== this.info.targetId) return true;
+        this.nextUrl = undefined;
         this.info.url = event.params.frame.url + (event.params.frame.urlFragment ?? '');
         this.loaderId = event.params.frame.loaderId;
         this.productWorlds.clear();

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
+import { reapOnDeath } from '../../../processes/reaper.ts';
 
 export interface VirtualDisplay {
   /** The value for `DISPLAY`. */
@@ -9,9 +10,10 @@ export interface VirtualDisplay {
 
 /** Starts Xvfb on a free display number. Undefined where it is not installed, or does not start. */
 export function startVirtualDisplay(env: NodeJS.ProcessEnv): Promise<VirtualDisplay | undefined> {
-  // With -terminate it ends with its last client, even if we are killed.
-  const flags = ['-displayfd', '3', '-screen', '0', '1280x800x24', '-nolisten', 'tcp', '-terminate'];
-  const child = spawn('Xvfb', flags, { env, stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
+  // Without -noreset it restarts whenever it has no client, which a starting browser can run into.
+  const flags = ['-displayfd', '3', '-screen', '0', '1280x800x24', '-nolisten', 'tcp', '-noreset'];
+  const child = spawn('Xvfb', flags, { env, detached: true, stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
+  if (child.pid !== undefined) child.once('exit', reapOnDeath({ tree: { pid: child.pid } }));
   return new Promise((resolve) => {
     child.once('error', () => resolve(undefined)).once('exit', () => resolve(undefined));
     (child.stdio[3] as Readable | null)?.once('data', (number) =>
