@@ -65,6 +65,11 @@ it.skipIf(!executablePath)(
       `${site.origin}/timetable`,
     );
     await panel.shows('Ferry timetable');
+    // Firefox gives keys only to the window that has the focus.
+    await page.evaluate(async () => {
+      const { windows } = globalThis.browser;
+      await windows.update((await windows.getCurrent()).id, { focused: true });
+    });
     await panel.press('Phone');
     const narrowest = () =>
       page.evaluate(async () =>

@@ -65,6 +65,8 @@ function watchedBrowser(port, site) {
         .contexts()[0]
         .pages()
         .find((each) => each.url().startsWith(site));
+      // Playwright can miss the first navigation of a tab that opens while it connects.
+      if (!tab) await browser.close();
       await tab.waitForLoadState();
       return tab;
     }, PATIENCE);

@@ -99,7 +99,8 @@ export type OwnBrowser = Awaited<ReturnType<typeof startOwnBrowser>>;
 
 /** The side panel, worked by keyboard alone. */
 export function panelOf(page: Page) {
-  const text = () => page.evaluate(() => document.body?.textContent ?? '');
+  // biome-ignore lint/performance/useDomNodeTextContent: only what is shown counts.
+  const text = () => page.evaluate(() => document.body?.innerText ?? '');
   const shows = (words: string) => vi.waitFor(async () => expect(await text()).toContain(words), PATIENTLY);
   const focus = (find: (what: string) => boolean, what: string) =>
     vi.waitFor(

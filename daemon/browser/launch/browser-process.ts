@@ -93,7 +93,8 @@ export class BrowserProcess {
   async #end(): Promise<void> {
     const { root, isThrowaway } = this.#profile;
     if (!isThrowaway) {
-      this.#child.kill('SIGTERM');
+      // SIGTERM tells Chromium that the system is going down, and it then leaves new cookies unwritten.
+      this.#child.kill('SIGINT');
       await withTimeLimit(this.exited, GRACE_MS, 'Closing').catch(() => {});
     }
     if (this.#child.pid !== undefined) killTree({ pid: this.#child.pid });

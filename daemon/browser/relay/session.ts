@@ -67,6 +67,9 @@ export class Session implements Caster {
       case 'Page.setLifecycleEventsEnabled':
         if (!params.enabled) return {};
         break;
+      case 'Page.setFontFamilies':
+        // The debugger takes this once, and Playwright sends it whenever it connects.
+        return (await target.sendQuietly(method, params)) ?? {};
       case 'Page.startScreencast':
         this.castParams = params;
         return target.startCast(this);
