@@ -52,9 +52,11 @@ export function addRunCommand(program: Command): void {
     .option('--json', 'print the summary as JSON');
   addGateFlags(command);
 
-  const suiteOptions = [...new Map(Object.values(SUITES).flatMap(({ flags }) => flags))].map(
-    ([flag, description]) => new Option(flag, description),
-  );
+  const flags = Object.values(SUITES).flatMap((suite) => suite.flags);
+  const suiteOptions = [...new Map(flags).keys()].map((flag) => {
+    const meanings = flags.filter(([other]) => other === flag).map(([, description]) => description);
+    return new Option(flag, meanings.join('; '));
+  });
   for (const option of suiteOptions) command.addOption(option);
   command.action((target: string, options: Options & Record<string, string | boolean>) => {
     const given = suiteOptions.map((option) => option.attributeName()).filter((name) => name in options);

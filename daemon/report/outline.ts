@@ -102,6 +102,11 @@ function runBlocks(run: RunReport, title: string): Block[] {
     { kind: 'chart', bars: parts.length > 0 ? parts : [{ name: run.name, tally: overall }] },
     tallyTable('Attempts', [...parts, all]),
     ...(everyTime ? [paragraph(everyTime)] : []),
+    ...(run.tables ?? []).flatMap(({ title, head, rows, note }): Block[] => [
+      heading(3, title),
+      { kind: 'table', head, rows, figuresFrom: 1 },
+      paragraph(note),
+    ]),
     heading(3, 'Capabilities'),
     {
       kind: 'table',

@@ -27,6 +27,7 @@ export interface RunReport extends Figures {
   tasks: { id: string; sha256: string; timeout_ms: number }[];
   attempts: ReportedAttempt[];
   outdated: string[];
+  tables: Results['tables'];
 }
 
 /** What every format shows. It holds no clock time of its own, so the same runs give the same bytes. */
@@ -45,7 +46,7 @@ export function buildReport(results: readonly Results[]): Report {
   return { format: 1, cautions: cautionsFor(runs), comparisons: compare(runs), runs };
 }
 
-function reportRun({ file, attempts, outdated }: Results, name: string): RunReport {
+function reportRun({ file, attempts, outdated, tables }: Results, name: string): RunReport {
   const { id, created, suite, rehearsal, product, settings, versions, notes } = file;
   const distinct = (pick: (attempt: AttemptResult) => string | undefined): string[] =>
     [...new Set(attempts.flatMap((attempt) => pick(attempt) ?? []))].sort();
@@ -64,6 +65,7 @@ function reportRun({ file, attempts, outdated }: Results, name: string): RunRepo
     tasks,
     attempts: attempts.map(({ checks, details, scorer, ...attempt }) => attempt),
     outdated,
+    tables,
   };
 }
 

@@ -9,6 +9,7 @@ import { readJsonIfSound } from '../store/files.ts';
 import { isLocked } from '../store/lock.ts';
 import type { RunFile } from '../store/run-file.ts';
 import { type AttemptEntry, RunFolder } from '../store/run-folder.ts';
+import type { Table } from '../store/summary.ts';
 
 export interface AttemptResult extends Verdict {
   dir: string;
@@ -24,6 +25,7 @@ export interface Results {
   attempts: AttemptResult[];
   /** The attempts whose saved verdict has another outcome than the evidence now gives. */
   outdated: string[];
+  tables?: Table[];
 }
 
 /** For a run that was scored a moment ago. */
@@ -31,7 +33,7 @@ export async function savedResults(runDir: string): Promise<Results> {
   const run = RunFolder.open(runDir);
   const suite = await loadSuite(run.file.suite);
   const attempts = run.attempts().map((entry) => resultOf(run, entry, savedVerdict(run, suite, entry)));
-  return { file: run.file, attempts, outdated: [] };
+  return { file: run.file, attempts, outdated: [], tables: suite.tables?.(run.file, attempts) };
 }
 
 /** Scores the evidence again, and writes nothing: a folder from someone else may have been altered. */
@@ -50,7 +52,7 @@ export async function checkedResults(runDir: string): Promise<Results> {
     if (saved && saved.outcome !== verdict.outcome) outdated.push(entry.dir);
     attempts.push(resultOf(run, entry, verdict));
   }
-  return { file: run.file, attempts, outdated };
+  return { file: run.file, attempts, outdated, tables: suite.tables?.(run.file, attempts) };
 }
 
 function resultOf(run: RunFolder, { dir, earlier }: AttemptEntry, verdict: Verdict): AttemptResult {

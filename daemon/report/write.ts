@@ -7,8 +7,7 @@ import { toAttemptsCsv, toFiguresCsv } from './formats/csv.ts';
 import { toHtml } from './formats/html.ts';
 import { toJunit } from './formats/junit.ts';
 import { toMarkdown } from './formats/markdown.ts';
-import { buildReport, type Report } from './report.ts';
-import { savedResults } from './results.ts';
+import type { Report } from './report.ts';
 
 export const REPORT_FILE = 'report.html';
 
@@ -20,11 +19,6 @@ const FORMATS: Record<string, (report: Report) => string> = {
   'report.xml': toJunit,
   'attempts.csv': toAttemptsCsv,
 };
-
-/** Writes `report.html` into a run that has just been scored. */
-export async function writeRunReport(runDir: string): Promise<void> {
-  writeReport(buildReport([await savedResults(runDir)]), join(runDir, REPORT_FILE));
-}
 
 /** Writes every format into a folder, or the one that a file's ending names. Returns the paths. */
 export function writeReport(report: Report, out: string): string[] {

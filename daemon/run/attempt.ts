@@ -9,10 +9,12 @@ import { messageOf } from '../../shared/message-of.ts';
 import { Redactor } from '../../shared/recorder/redaction/redactor.ts';
 import type { Fence } from '../../shared/tabs/fence.ts';
 import { codeOf, type OperatorError, SetupError } from '../errors.ts';
+import { decodeText } from '../input/text-file.ts';
 import type { Daemon } from '../server/daemon.ts';
 import { newSecret } from '../server/secrets.ts';
 import type { Sites } from '../server/sites.ts';
 import { EvidenceWriter } from '../store/evidence-writer.ts';
+import { readEvidence } from '../store/read-evidence.ts';
 import type { AttemptEntry, RunFolder } from '../store/run-folder.ts';
 import { AttemptBrowser } from './attempt-browser.ts';
 import { AttemptRecord } from './attempt-record.ts';
@@ -24,7 +26,7 @@ import { watchFirstRequest } from './first-request.ts';
 import { describeScope, makeFence } from './make-fence.ts';
 import type { Brief, Performance, Performer } from './performer.ts';
 import type { RunRequest } from './request.ts';
-import type { Setup, Stage, Suite, Task } from './suite.ts';
+import type { Overseer, Setup, Stage, Suite, Task } from './suite.ts';
 import type { Terminal } from './terminal.ts';
 
 /** What the attempts of one product in one run have in common. */
@@ -32,6 +34,7 @@ export interface RunContext {
   daemon: Daemon;
   request: RunRequest;
   suite: Suite;
+  overseer: Overseer<Task> | undefined;
   folder: RunFolder;
   performer: Performer;
   sites: Sites;
@@ -123,7 +126,12 @@ export class Attempt extends EventEmitter<{ change: []; browserEvents: [BrowserE
       ?.close()
       .catch((error) => this.fail(`The last evidence was not collected: ${messageOf(error)}`));
     // Only now has the recorder told of every secret that it found.
-    if (performance) this.record.addPerformance(performance);
+    if (performance) {
+      this.record.addPerformance(performance);
+      await this.#oversee(performance).catch((error) =>
+        this.fail(`The answer could not be looked at: ${messageOf(error)}`),
+      );
+    }
     this.record.close({ type: 'ended', how: 'finished', ...this.#ending });
 
     const { task_id, repeat } = this.entry;
@@ -178,6 +186,15 @@ export class Attempt extends EventEmitter<{ change: []; browserEvents: [BrowserE
     this.record.add({ type: 'product', change: 'ended', exit_code: performance.exitCode });
     if (isFirst && performance.exitCode && !this.wasTouched) this.#onFalseStart(performance);
     return performance;
+  }
+
+  async #oversee({ reply }: Performance): Promise<void> {
+    const { overseer, folder } = this.context;
+    if (!overseer || this.#ending?.how === 'stopped') return;
+    await this.record.synced();
+    const { evidence } = readEvidence(join(folder.dir, this.entry.dir));
+    const unredactedReply = decodeText(reply.bytes ?? new Uint8Array());
+    await overseer.beforeSeal(this.task, { evidence, unredactedReply, record: this.#stage().record });
   }
 
   #stage(): Stage {

@@ -1,14 +1,16 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Evidence } from '../../shared/evidence/evidence.ts';
-import { writeRunReport } from '../report/write.ts';
+import { buildReport } from '../report/report.ts';
+import { savedResults } from '../report/results.ts';
+import { REPORT_FILE, writeReport } from '../report/write.ts';
 import { HAR_FILE } from '../store/attempt-files.ts';
 import { replaceFile, toJson } from '../store/files.ts';
 import { writeHar } from '../store/har/write.ts';
 import type { RunFile } from '../store/run-file.ts';
 import { type AttemptEntry, RunFolder } from '../store/run-folder.ts';
 import { SUMMARY_FILE, type Summary, type SummaryRow, summarize, summaryRow } from '../store/summary.ts';
-import { loadSuite, savedVerdict, saveVerdict, scoreAttempt } from './score.ts';
+import { loadSuite, saveVerdict, scoreAttempt } from './score.ts';
 import type { Suite } from './suite.ts';
 
 const EXPORTS_DIR = 'exports';
@@ -28,22 +30,16 @@ export function deriveAttempt(run: RunFolder, suite: Suite, entry: AttemptEntry)
 
 /** Writes what is derived from the verdicts: the summary, the report and the exports. */
 export async function deriveRun(run: RunFolder, rows: SummaryRow[]): Promise<Summary> {
-  const summary = summarize(run.file, rows);
-  replaceFile(join(run.dir, SUMMARY_FILE), toJson(summary));
-  await writeRunReport(run.dir);
-  await writeExports(run);
-  return summary;
-}
-
-/** Writes the suite's own files, where it has any. */
-async function writeExports(run: RunFolder): Promise<void> {
   const suite = await loadSuite(run.file.suite);
-  if (!suite.exports) return;
-  const attempts = run.attempts().map((entry) => ({ ...savedVerdict(run, suite, entry), dir: entry.dir }));
-  mkdirSync(join(run.dir, EXPORTS_DIR), { recursive: true });
-  for (const [name, content] of Object.entries(suite.exports(run.file, attempts))) {
+  const results = await savedResults(run.dir);
+  const summary = { ...summarize(run.file, rows), tables: results.tables };
+  replaceFile(join(run.dir, SUMMARY_FILE), toJson(summary));
+  writeReport(buildReport([results]), join(run.dir, REPORT_FILE));
+  for (const [name, content] of Object.entries(suite.exports?.(run.file, results.attempts) ?? {})) {
+    mkdirSync(join(run.dir, EXPORTS_DIR), { recursive: true });
     replaceFile(join(run.dir, EXPORTS_DIR, name), content);
   }
+  return summary;
 }
 
 /** Derives everything in a run folder again, from its evidence alone. */

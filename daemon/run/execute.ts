@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { deferred } from '../../shared/deferred.ts';
+import type { Verdict } from '../../shared/evidence/verdict.ts';
 import { formatDuration } from '../../shared/format-duration.ts';
 import { messageOf } from '../../shared/message-of.ts';
 import { codeOf, InputError, SetupError } from '../errors.ts';
@@ -8,7 +9,7 @@ import { keepAwake } from '../processes/keep-awake.ts';
 import type { Daemon } from '../server/daemon.ts';
 import { Sites } from '../server/sites.ts';
 import type { Planned } from '../store/run-file.ts';
-import { Summary } from '../store/summary.ts';
+import { Summary, type SummaryRow } from '../store/summary.ts';
 import { Attempt, type RunContext } from './attempt.ts';
 import { BrowserSupply } from './browser-supply.ts';
 import { missingCapabilities } from './capabilities.ts';
@@ -23,6 +24,7 @@ import type { DescribedProduct } from './read-product.ts';
 import { redactionKey } from './redaction-key.ts';
 import { RunRequest, type RunRequestInput } from './request.ts';
 import { type Job, schedule } from './schedule.ts';
+import { savedVerdict } from './score.ts';
 import { SuspensionWatch } from './suspension.ts';
 import type { Terminal } from './terminal.ts';
 
@@ -136,6 +138,7 @@ export class LiveRun {
       browsers,
       say,
       suite: plan.suite,
+      overseer: plan.overseer,
       terminal: this.#hooks.terminal,
     };
     const progress = { done: 0, total: 0 };
@@ -182,13 +185,30 @@ export class LiveRun {
       const task = plan.tasks.get(planned.task_id);
       if (!task)
         throw new InputError(`The run's plan names a task that it does not have: ${planned.task_id}`);
-      const attempt = new Attempt(context, run.folder.begin(planned), task);
-      this.attempts.add(attempt);
-      attempt.signal.addEventListener('abort', () => suspensions.check());
-      this.#hooks.onProgress?.({ type: 'began', product, task_id: planned.task_id, repeat: planned.repeat });
-      await attempt.run().catch((error) => this.#onFault(error));
-      this.attempts.delete(attempt);
-      const row = run.judge(planned);
+      const { signal } = this.#stop;
+      const verdicts: Verdict[] = [];
+      const wantsAnother = async (): Promise<boolean> => {
+        if (!plan.overseer) return false;
+        verdicts.push(savedVerdict(run.folder, plan.suite, run.folder.entry(planned)));
+        return (
+          (await plan.overseer.wantsAnother(task, verdicts, { signal, say: context.say })) && !signal.aborted
+        );
+      };
+      let row: SummaryRow;
+      do {
+        const attempt = new Attempt(context, run.folder.begin(planned), task);
+        this.attempts.add(attempt);
+        attempt.signal.addEventListener('abort', () => suspensions.check());
+        this.#hooks.onProgress?.({
+          type: 'began',
+          product,
+          task_id: planned.task_id,
+          repeat: planned.repeat,
+        });
+        await attempt.run().catch((error) => this.#onFault(error));
+        this.attempts.delete(attempt);
+        row = run.judge(planned);
+      } while (await wantsAnother());
       this.#hooks.onProgress?.({
         type: 'judged',
         product,

@@ -54,7 +54,10 @@ function rule(suite: Suite, task: Task, evidence: Evidence): Ruling {
       reason: 'The product asked for a person, and nobody answered.',
     };
   }
-  return ended.how === 'timeout' ? overrun(judgement, task, evidence, ended.seq) : judgement;
+  // What a suite puts down to us, such as a lost network, is no overrun of the product's.
+  return ended.how === 'timeout' && !judgement.isOurFault
+    ? overrun(judgement, task, evidence, ended.seq)
+    : judgement;
 }
 
 function overrun(judgement: Judgement, task: Task, evidence: Evidence, endSeq: number): Judgement {

@@ -13,7 +13,7 @@ import { type DescribedProduct, readProduct } from './read-product.ts';
 import type { RunRequest } from './request.ts';
 import { loadSuite } from './score.ts';
 import { shardOf } from './shard.ts';
-import type { Plan, Suite, Task } from './suite.ts';
+import type { Overseer, Plan, Suite, Task } from './suite.ts';
 
 const MOST_ATTEMPTS = 200_000;
 
@@ -21,6 +21,7 @@ export interface RunPlan {
   suite: Suite;
   /** As the suite gave them. The copies in a run file have lost their secrets. */
   tasks: Map<string, Task>;
+  overseer: Overseer<Task> | undefined;
   secrets: string[];
   notes: string[];
   products: { described: DescribedProduct; file: RunFile }[];
@@ -70,6 +71,7 @@ export async function planRun(
   const common = { name, suite, request, hide, plan: { ...plan, tasks } };
   return {
     suite,
+    overseer: plan.overseer,
     secrets,
     tasks: new Map(tasks.map((task) => [task.id, task])),
     notes: [...(plan.notes ?? []), ...forewarnings(tasks)],

@@ -4,6 +4,7 @@ import type { Evidence } from '../../shared/evidence/evidence.ts';
 import type { Check, Label, Outcome, Verdict } from '../../shared/evidence/verdict.ts';
 import type { BlockRule } from '../../shared/tabs/fence.ts';
 import type { RunFile } from '../store/run-file.ts';
+import type { Table } from '../store/summary.ts';
 import { Capability } from './capabilities.ts';
 import type { Clock } from './clock.ts';
 
@@ -39,6 +40,8 @@ export interface Suite<T extends Task = Task> {
    * the run itself judges the other endings, and fails a pass that came too late.
    */
   score(task: T, evidence: Evidence): Judgement;
+  /** Pure: figures of the suite's own, for the summary and the reports. */
+  tables?(run: RunFile, attempts: (Verdict & { dir: string })[]): Table[];
   /** Pure: the files of the run's `exports` folder, by name. They are derived again with the summary. */
   exports?(run: RunFile, attempts: (Verdict & { dir: string })[]): Record<string, string>;
 }
@@ -64,6 +67,22 @@ export interface Plan<T extends Task> {
   notes?: string[];
   /** Values that must reach no disk, such as a password from a config file. */
   secrets?: string[];
+  overseer?: Overseer<T>;
+}
+
+/** For a suite whose rules reach past one attempt. It lasts as long as the run. */
+export interface Overseer<T extends Task> {
+  /** The product has ended and its answer is in the evidence, to which this may still add `site` events. */
+  beforeSeal(
+    task: T,
+    attempt: { evidence: Evidence; unredactedReply: string; record: Stage['record'] },
+  ): Promise<void>;
+  /** Whether to try the task again, given the verdicts so far. Each try is kept, and the last one counts. It may wait. */
+  wantsAnother(
+    task: T,
+    verdicts: Verdict[],
+    run: { signal: AbortSignal; say(text: string): void },
+  ): Promise<boolean>;
 }
 
 /** What a suite can use while it sets an attempt up, and until the attempt ends. */
@@ -119,6 +138,8 @@ export interface Judgement {
   notes?: string[];
   labels?: Label[];
   details?: z.core.util.JSONType;
+  /** It stays `unknown` even if the product ran out of time. */
+  isOurFault?: boolean;
 }
 
 /** One check that failed decides. Otherwise one that can't be told makes it `unknown`. */

@@ -17,12 +17,26 @@ export const SummaryRow = z.object({
   dir: z.string(),
   labels: z.array(Label),
   duration_ms: z.number().optional(),
-  /** The folders of tries that `--redo` replaced. */
+  /** The folders of tries that a retry or `--redo` replaced. */
   earlier: z.array(z.string()).optional(),
 });
 export type SummaryRow = z.infer<typeof SummaryRow>;
 
-export const Summary = z.object({ rehearsal: z.boolean(), counts: Counts, attempts: z.array(SummaryRow) });
+/** Figures of a suite's own. Every column but the first holds numbers. */
+export const Table = z.object({
+  title: z.string(),
+  head: z.array(z.string()),
+  rows: z.array(z.array(z.string())),
+  note: z.string(),
+});
+export type Table = z.infer<typeof Table>;
+
+export const Summary = z.object({
+  rehearsal: z.boolean(),
+  counts: Counts,
+  attempts: z.array(SummaryRow),
+  tables: z.array(Table).optional(),
+});
 export type Summary = z.infer<typeof Summary>;
 
 export function summaryRow(entry: AttemptEntry, verdict: Verdict): SummaryRow {

@@ -40,4 +40,14 @@ export const SUITES: Record<string, SuiteEntry> = {
     ],
     load: () => import('./webarena/suite.ts'),
   },
+  webfetch: {
+    flags: [
+      ['--dataset <file>', 'webfetch: your download, as a file or folder, or "offline" for our own pages'],
+      ['--population <file>', 'webfetch: the edition to bind the run to'],
+      ['--time-limit <time>', 'webfetch: the limit for each call (default: 45s)'],
+      ['--retries <n>', 'webfetch: further calls after a temporary network error (default: 1)'],
+      ['--network-check <url>', 'webfetch: a host that can be reached whenever our own network is up'],
+    ],
+    load: () => import('./webfetch/suite.ts'),
+  },
 };

@@ -25,6 +25,7 @@ export function printResults(runs: RunResult['runs'], asJson: boolean | undefine
       '',
       ...table(attempts.slice(0, MOST_ROWS)),
       ...(attempts.length > MOST_ROWS ? [`and ${attempts.length - MOST_ROWS} more, in summary.json`] : []),
+      ...(summary.tables ?? []).flatMap(({ head, rows, note }) => ['', ...aligned([head, ...rows]), note]),
       '',
       `${counts.passed} of ${counts.planned} passed; ${others.join(', ')}.`,
       `Evidence: ${dir}`,
@@ -39,11 +40,18 @@ function table(attempts: SummaryRow[]): string[] {
   const rows = attempts.map(({ task_id, repeat, outcome, duration_ms, reason, labels }) => {
     const apart = labels.filter((label) => label !== 'rehearsal').map((label) => `[${LABEL_NAMES[label]}] `);
     const time = duration_ms === undefined ? '' : formatDuration(duration_ms);
-    return [hasRepeats ? `${task_id} #${repeat}` : task_id, outcome, time, apart.join('') + reason].map(
-      printable,
-    );
+    return [hasRepeats ? `${task_id} #${repeat}` : task_id, outcome, time, apart.join('') + reason];
   });
-  const all = [['Task', 'Outcome', 'Time', 'Reason'], ...rows];
-  const widths = [0, 1, 2].map((column) => Math.max(...all.map((row) => row[column]?.length ?? 0)));
-  return all.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  '));
+  return aligned([['Task', 'Outcome', 'Time', 'Reason'], ...rows]);
+}
+
+function aligned(cells: string[][]): string[] {
+  const rows = cells.map((row) => row.map(printable));
+  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
 }

@@ -80,7 +80,7 @@ function tallyCells({ counts, pass_rate, interval }: Tally): Row {
   return { ...counts, pass_rate, interval_low: interval?.low, interval_high: interval?.high };
 }
 
-function toCsv(rows: Row[], columns: string[]): string {
+export function toCsv(rows: Row[], columns: string[]): string {
   return stringify(rows, {
     columns,
     header: true,

@@ -1,6 +1,5 @@
-import { stringify } from 'csv-stringify/sync';
 import type { Verdict } from '../../../shared/evidence/verdict.ts';
-import { oneLine } from '../../report/wording.ts';
+import { toCsv } from '../../report/formats/csv.ts';
 import { toJson } from '../../store/files.ts';
 import type { RunFile } from '../../store/run-file.ts';
 import { type ExportRow, exportRows } from './export-rows.ts';
@@ -133,19 +132,4 @@ function configuration(run: RunFile, rows: ExportRow[], summary: ConsumerSummary
     off_limits: OFF_LIMITS,
     notes: run.notes,
   };
-}
-
-function toCsv(rows: Cells[], columns: string[]): string {
-  // Where semicolons divide cells, a formula could begin after one.
-  const string = (text: string): string =>
-    oneLine(text)
-      .trim()
-      .replace(/;(?=[\s"]*[=+@-])/g, ";'");
-  return stringify(rows, {
-    columns,
-    header: true,
-    bom: true,
-    escape_formulas: true,
-    cast: { boolean: String, string },
-  });
 }

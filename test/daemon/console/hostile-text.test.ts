@@ -2,7 +2,9 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
-import { writeRunReport } from '../../../daemon/report/write.ts';
+import { buildReport } from '../../../daemon/report/report.ts';
+import { savedResults } from '../../../daemon/report/results.ts';
+import { writeReport } from '../../../daemon/report/write.ts';
 import { launchViewer, serveConsole } from '../../support/console.ts';
 import { scratchDir } from '../../support/scratch.ts';
 import { pageEvent, requestEvent, storedRun, text } from '../../support/stored-run.ts';
@@ -60,7 +62,7 @@ test('nothing planted in a page, a reply or a name runs or connects, in the cons
     { [WORDS]: { reply: WORDS, events } },
     { product: { id: WORDS }, notes: [WORDS] },
   );
-  await writeRunReport(run.dir);
+  writeReport(buildReport([await savedResults(run.dir)]), join(run.dir, 'report.html'));
   const address = site.show(run);
   const attempt = `${address}/${run.file.plan[0].dir}`;
   const { page, scripts } = await watchedPage();

@@ -12,7 +12,7 @@ import { toJunit } from '../../../daemon/report/formats/junit.ts';
 import { toMarkdown } from '../../../daemon/report/formats/markdown.ts';
 import { buildReport } from '../../../daemon/report/report.ts';
 import { savedResults } from '../../../daemon/report/results.ts';
-import { writeReport, writeRunReport } from '../../../daemon/report/write.ts';
+import { writeReport } from '../../../daemon/report/write.ts';
 import { scratchDir } from '../../support/scratch.ts';
 import { storedRun } from '../../support/stored-run.ts';
 
@@ -83,7 +83,7 @@ test('every format gives the same figures', () => {
 });
 
 test("a run's own report is one HTML file, and a file's ending picks one format", async () => {
-  await writeRunReport(run.dir);
+  writeReport(buildReport([await savedResults(run.dir)]), join(run.dir, 'report.html'));
   expect(readdirSync(run.dir).filter((name) => name.startsWith('report'))).toEqual(['report.html']);
   const out = scratchDir();
   writeReport(buildReport([results]), join(out, 'junit.XML'));
