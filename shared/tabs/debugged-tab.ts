@@ -5,7 +5,7 @@ import type { Recorder } from '../recorder/recorder.ts';
 import { RECORDER_BINDING, RECORDER_WORLD } from '../recorder/world.ts';
 import { within, withTimeLimit } from '../time-limit.ts';
 import { applyDevice } from './device.ts';
-import { ScreenTurns } from './screen-turns.ts';
+import { Screencast } from './screencast.ts';
 
 /** Sends to a tab's debugger, with no time limit. */
 export type RawSend = (
@@ -31,15 +31,7 @@ const BUSY_PAGE_MS = 10_000;
 /** How long a new frame or worker waits for the product's client to set it up. */
 const CHILD_WAIT_MS = 3000;
 
-/** A background tab stops rendering, and then hangs clicks and screenshots, unless it is being captured. */
-const KEEP_RENDERING = {
-  format: 'jpeg',
-  quality: 1,
-  maxWidth: 16,
-  maxHeight: 16,
-  everyNthFrame: 100_000,
-} as const;
-
+const SETS_METRICS = /^Emulation\.(set|clear)DeviceMetricsOverride$/;
 const RUNS_SCRIPT = /\.(evaluate|callFunctionOn|runScript|addScriptToEvaluateOnNewDocument)$/;
 
 /** Commands that would switch off or resize what the recorder relies on. */
@@ -49,37 +41,43 @@ const RECORDERS_OWN = new Set(['Network.enable', 'Network.disable', 'Page.disabl
 export class DebuggedTab {
   readonly session: CdpSession;
   readonly #options: DebuggedTabOptions;
+  readonly #screencast: Screencast;
   readonly #waitingChildren = new Set<string>();
   #productSetsUpChildren = false;
-  #isCasting = false;
+  #isEmulating = false;
   #hasDialog = false;
   #isClosing = false;
   #ranProductScript = false;
 
   constructor(options: DebuggedTabOptions) {
-    const turns = new ScreenTurns();
     this.#options = {
       ...options,
-      send: (method, params, child) => turns.send(method, () => options.send(method, params, child)),
+      send: (method, params, child) => {
+        if (SETS_METRICS.test(method) && !child) this.#isEmulating = method.includes('.set');
+        return options.send(method, params, child);
+      },
     };
     const send: RawSend = async (method, params, child) => {
       if (method === 'Runtime.runIfWaitingForDebugger' && child && this.#waitingChildren.has(child))
         return {};
+      // Under emulation a screenshot rescales the page, which the page notices and which makes clicks miss.
+      if (method === 'Page.captureScreenshot' && this.#isEmulating)
+        return this.#screencast.picture(params ?? {});
       return withTimeLimit(this.#options.send(method, params, child), OWN_COMMAND_MS, method);
     };
     this.session = { send } as CdpSession;
+    this.#screencast = new Screencast(this.session);
   }
 
   /** Starts recording and keeps the tab rendering. Called again after the debugger was forced off. */
   async setUp(device: Device): Promise<void> {
     const { recorder, tab } = this.#options;
-    this.#isCasting = false;
     await Promise.all([
       recorder ? recorder.attach(tab, this.session) : this.session.send('Page.enable'),
       this.session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
       device === 'phone' && this.setDevice(device),
     ]);
-    await this.#cast(KEEP_RENDERING).catch(() => {});
+    await this.#screencast.serve(undefined).catch(() => {});
   }
 
   setDevice(device: Device): Promise<void> {
@@ -90,8 +88,7 @@ export class DebuggedTab {
     const { recorder, tab, forward } = this.#options;
     switch (event.method) {
       case 'Page.screencastFrame':
-        // The frames that only keep the tab rendering are never acknowledged, so they stop coming.
-        if (!this.#isCasting) return;
+        if (!this.#screencast.onFrame(event.params)) return;
         break;
       case 'Target.attachedToTarget':
         if (event.params.waitingForDebugger)
@@ -139,8 +136,7 @@ export class DebuggedTab {
         break;
       case 'Page.startScreencast':
       case 'Page.stopScreencast':
-        this.#isCasting = method === 'Page.startScreencast';
-        await this.#cast(this.#isCasting ? params : KEEP_RENDERING);
+        await this.#screencast.serve(method === 'Page.startScreencast' ? params : undefined);
         return {};
     }
     const result = await send(method, params, child);
@@ -192,13 +188,6 @@ export class DebuggedTab {
     } else if (!this.#options.recorder) {
       resume();
     }
-  }
-
-  async #cast(params: object): Promise<void> {
-    await Promise.all([
-      this.session.send('Page.stopScreencast'),
-      this.session.send('Page.startScreencast', params),
-    ]);
   }
 
   async #answerDialog(accept: boolean): Promise<void> {

@@ -1,6 +1,7 @@
 import CDP from 'chrome-remote-interface';
 import puppeteer from 'puppeteer-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { readEvidence } from '../../daemon/store/read-evidence.ts';
 import { startDebugBrowser } from '../support/debug-browser.ts';
 import { type LiveAttempt, PATIENTLY, rawTab, startAttempt } from '../support/live-attempt.ts';
 import { startLoggingServer } from '../support/logging-server.ts';
@@ -11,6 +12,8 @@ const site = await startLoggingServer({
   '/': `<title>Home</title><meta name="viewport" content="width=device-width">
     <input id="name" aria-label="Name"><button id="greet" onclick="out.textContent = 'Hello ' + document.getElementById('name').value">Greet</button>
     <p id="out"></p><a id="popup" href="/popup" target="_blank">Popup</a><iframe src="OTHER_ORIGIN/frame"></iframe>`,
+  '/far':
+    '<meta name="viewport" content="width=device-width"><a style="position: fixed; inset: auto 9px 9px auto" href="/plain">Go</a>',
   '/frame': '<p>Inside the frame</p>',
   '/popup': '<title>Popup</title><h1>In the popup</h1>',
   '/plain': '<title>Plain</title><meta name="viewport" content="width=device-width"><p>Plain</p>',
@@ -199,6 +202,22 @@ describe.each(['the extension', 'light capture', 'a CDP URL'])('the relay, with 
     await live.post('/device', { device: 'desktop' });
     await page.reload();
     expect(await page.evaluate(traits)).toEqual([false, false, false, false]);
+    await browser.close();
+  });
+
+  test("a phone's pages are pictured without making a click miss", async () => {
+    const { browser, page } = await live.playwright();
+    await live.post('/device', { device: 'phone' });
+    for (let round = 0; round < 3; round++) {
+      await page.goto(`${site.origin}/far`);
+      await Promise.all([page.waitForURL('**/plain'), page.getByRole('link').click()]);
+    }
+    await live.attempt.flush();
+    const pages = readEvidence(live.attemptDir).evidence.all('page');
+    expect(pages.some(({ viewport, screenshot }) => viewport.width === 412 && screenshot?.content)).toBe(
+      true,
+    );
+    await live.post('/device', { device: 'desktop' });
     await browser.close();
   });
 
