@@ -1,5 +1,4 @@
 // How long the console takes to open a large run and a large attempt, in real Chromium.
-// Run `npm run build`, then `npx tsx test/bench/console.ts`.
 import { readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, loadavg } from 'node:os';
 import { dirname, join } from 'node:path';
