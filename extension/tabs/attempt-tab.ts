@@ -13,6 +13,7 @@ export interface AttemptContext {
   settings: TabsSettings;
   recorder: Recorder;
   device: Device;
+  readonly mayHideTabs: boolean;
   emit(event: BrowserEvent): void;
   notify(notice: Notice): void;
 }
@@ -108,6 +109,7 @@ export class AttemptTab {
     this.debugger = new TabDebugger(this.id, {
       tab: this.key,
       recorder: settings.capture === 'full' ? recorder : undefined,
+      mayBeHidden: () => this.#attempt.mayHideTabs,
       onDialogAnswer: (text) => recorder.onDialogAnswer(this.key, text),
       onRefused: (reason) => this.onDetach(reason),
       forward: ({ method, params, child }) => {

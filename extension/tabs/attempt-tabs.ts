@@ -59,6 +59,11 @@ export class AttemptTabs implements TabCommands, AttemptContext {
     this.recorder = startRecorder(settings, this.emit, (value) => this.notify({ type: 'secret', value }));
   }
 
+  /** Only a lone tab in a headless browser of our own can never be covered. */
+  get mayHideTabs(): boolean {
+    return this.tabs.size > 1 || this.settings.owned || !navigator.userAgent.includes('Headless');
+  }
+
   /** Takes up the tabs that an earlier worker had, where they are still the same tabs. */
   async resume({ life, tabs, device, held }: Resumption): Promise<void> {
     const targets = await targetIds();
@@ -88,7 +93,9 @@ export class AttemptTabs implements TabCommands, AttemptContext {
     const tab = new AttemptTab(id, `${this.life}:${id}`, this, lent);
     const opener = 'opener' in origin ? origin.opener.key : undefined;
     const by = 'by' in origin ? origin.by : undefined;
+    const wasShown = this.mayHideTabs ? [] : [...this.tabs.values()];
     this.tabs.set(id, tab);
+    for (const other of wasShown) void other.debugger?.shared.keepRendering();
     this.emit({ type: 'tab', at: Date.now(), tab: tab.key, change: 'opened', life: this.life, opener, by });
     if (opener && this.held.includes(opener)) {
       this.held.push(tab.key);

@@ -20,6 +20,8 @@ export interface DebuggedTabOptions {
   /** Absent under light capture, where the debugger only drives. */
   recorder: Recorder | undefined;
   userAgent: string;
+  /** Keeping a hidden tab rendering costs a copy of every frame, which a tab that is always shown is spared. */
+  mayBeHidden(): boolean;
   onDialogAnswer(text: string): void;
   /** Passes an event on to the relay. */
   forward(event: CdpEvent): void;
@@ -66,7 +68,7 @@ export class DebuggedTab {
       return withTimeLimit(this.#options.send(method, params, child), OWN_COMMAND_MS, method);
     };
     this.session = { send } as CdpSession;
-    this.#screencast = new Screencast(this.session);
+    this.#screencast = new Screencast(this.session, options.mayBeHidden);
   }
 
   /** Starts recording and keeps the tab rendering. Called again after the debugger was forced off. */
@@ -78,6 +80,11 @@ export class DebuggedTab {
       device === 'phone' && this.setDevice(device),
     ]);
     await this.#screencast.serve(undefined).catch(() => {});
+  }
+
+  /** Call it when the answer of `mayBeHidden` has changed. */
+  async keepRendering(): Promise<void> {
+    await this.#screencast.restart().catch(() => {});
   }
 
   setDevice(device: Device): Promise<void> {

@@ -16,18 +16,29 @@ const PICTURE_MS = 10_000;
 /** A tab's one screencast. It keeps the tab rendering, unless the relay wants it or a picture is being taken. */
 export class Screencast {
   readonly #session: CdpSession;
+  readonly #mayBeHidden: () => boolean;
   #wanted: object | undefined;
   #picture: Promise<{ data: string }> | undefined;
   #takeFrame: ((frame: { data: string }) => void) | undefined;
 
-  constructor(session: CdpSession) {
+  constructor(session: CdpSession, mayBeHidden: () => boolean) {
+    this.#mayBeHidden = mayBeHidden;
     this.#session = session;
   }
 
   /** With the relay's parameters, or with none when it has stopped watching. */
   async serve(params: object | undefined): Promise<void> {
     this.#wanted = params;
-    if (!this.#picture) await this.#start(params ?? KEEP_RENDERING);
+    await this.restart();
+  }
+
+  async restart(): Promise<void> {
+    if (this.#picture) return;
+    const params = this.#wanted ?? (this.#mayBeHidden() ? KEEP_RENDERING : undefined);
+    await Promise.all([
+      this.#session.send('Page.stopScreencast'),
+      params && this.#session.send('Page.startScreencast', params),
+    ]);
   }
 
   /** True for a frame that is the relay's. The others are never acknowledged, so they stop coming. */
@@ -41,7 +52,7 @@ export class Screencast {
     this.#picture ??= withTimeLimit(this.#firstFrame(params), PICTURE_MS, 'The picture').finally(() => {
       this.#picture = undefined;
       this.#takeFrame = undefined;
-      this.serve(this.#wanted).catch(() => {});
+      this.restart().catch(() => {});
     });
     return this.#picture;
   }
@@ -55,12 +66,5 @@ export class Screencast {
       quality,
     } as Protocol.Page.StartScreencastRequest);
     return frame.promise;
-  }
-
-  async #start(params: object): Promise<void> {
-    await Promise.all([
-      this.#session.send('Page.stopScreencast'),
-      this.#session.send('Page.startScreencast', params),
-    ]);
   }
 }

@@ -127,20 +127,37 @@ async function twentySteps(page) {
   }
 }
 
+/** The relay's own peer: a browser with its usual settings, reached over a socket. */
+async function overDirectCdp() {
+  const { socketUrl, stop } = await startDebugBrowser();
+  const browser = await chromium.connectOverCDP(socketUrl);
+  const [page] = browser.contexts()[0].pages();
+  await page.setViewportSize(viewport);
+  await page.context().tracing.start(TRACING);
+  return { page, finish: () => browser.close().then(stop) };
+}
+
 async function measureScript() {
-  const [ours, traced] = [await throughRelay(), await withPlaywright({ trace: true })];
+  const [ours, direct, launched] = [
+    await throughRelay(),
+    await overDirectCdp(),
+    await withPlaywright({ trace: true }),
+  ];
   const play =
     ({ page }) =>
     () =>
       sleep(REST_MS).then(() => timed(() => twentySteps(page)));
-  const times = await inTurn(11, { ours: play(ours), traced: play(traced) });
+  const times = await inTurn(11, { ours: play(ours), direct: play(direct), launched: play(launched) });
   compare(
-    'A 20-step Playwright script through the relay, beside direct with tracing',
+    'A 20-step Playwright script through the relay, beside direct CDP with tracing',
     times.ours,
-    times.traced,
+    times.direct,
     { most: 1.25 },
   );
-  for (const each of [ours, traced]) await each.finish();
+  compare('  beside tracing in a browser that Playwright launched', times.ours, times.launched, {
+    most: 1.25,
+  });
+  for (const each of [ours, direct, launched]) await each.finish();
 
   const disk = (start) => async () => {
     const { page, finish, dir } = await start();

@@ -150,6 +150,7 @@ export class DirectTabs implements TabCommands {
       userAgent,
       recorder: this.#recorder,
       send: (method, params, child) => this.#connection.sendRaw(method, params, child ?? sessionId),
+      mayBeHidden: () => true,
       onDialogAnswer: (text) => this.#recorder.onDialogAnswer(key, text),
       forward: ({ method, params, child }) =>
         this.#listener.onNotice({ type: 'cdp_event', tab: key, child, method, params: { ...params } }),
