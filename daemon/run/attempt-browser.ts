@@ -59,14 +59,19 @@ export class AttemptBrowser {
   }
 
   /** Gets a browser, in which the attempt has no tab yet. */
-  async open(): Promise<Browser> {
+  async open(overrides: Partial<TabsSettings> = {}): Promise<Browser> {
     const { supply, need, settings } = this.#options;
     this.#loan ??= await supply.borrow(need);
     const { browser } = this.#loan;
     this.tabsId = `${this.#attempt.id}.${++this.#lives}`;
     this.#tabs = await browser.open(
       this.tabsId,
-      { ...settings, owned: browser.info.kind !== 'launch', own_host: this.#options.hasOwnHost },
+      {
+        ...settings,
+        ...overrides,
+        owned: browser.info.kind !== 'launch',
+        own_host: this.#options.hasOwnHost,
+      },
       {
         onEvents: (events) => this.#onEvents(events),
         onNotice: (notice) => this.#onNotice(notice),
@@ -82,6 +87,18 @@ export class AttemptBrowser {
     const url = this.#options.settings.driven ? undefined : this.#options.startUrl;
     await this.#tabs?.call('open_tab', { url, offer: this.#attempt.setup?.offeredTab, by: 'tabwitness' });
     if (!this.#attempt.signal.aborted) this.relay.open();
+  }
+
+  /** Does set-up work through the relay for a product that does not use it, in tabs that are closed again. */
+  async whileDriven(work: () => Promise<void>): Promise<void> {
+    await this.#closeTabs([]);
+    await this.open({ driven: true });
+    await this.#tabs?.call('open_tab', { by: 'tabwitness' });
+    this.relay.open();
+    await work();
+    this.relay.drop();
+    await this.#closeTabs([]);
+    await this.open();
   }
 
   rebuild(): Promise<void> {

@@ -173,6 +173,7 @@ export class Attempt extends EventEmitter<{ change: []; browserEvents: [BrowserE
     await Promise.race([performer.waitForStart?.(brief, this), this.whenEnding]);
     if (this.signal.aborted) return undefined;
     if (setup.quietMs) finishWhenQuiet(this, setup.quietMs);
+    if (!brief.cdpUrl) await this.#prepareForHands(setup, brief);
     await this.browser?.openFirstTab();
     if (brief.cdpUrl) await setup.prepare?.(brief.cdpUrl);
     if (this.signal.aborted) return undefined;
@@ -186,6 +187,13 @@ export class Attempt extends EventEmitter<{ change: []; browserEvents: [BrowserE
     this.record.add({ type: 'product', change: 'ended', exit_code: performance.exitCode });
     if (isFirst && performance.exitCode && !this.wasTouched) this.#onFalseStart(performance);
     return performance;
+  }
+
+  async #prepareForHands({ prepare }: Setup, { attemptUrl }: Brief): Promise<void> {
+    if (!prepare || !this.browser) return;
+    if (this.browser.browser?.info.version.startsWith('Firefox'))
+      this.context.say("Tabwitness can't log in for you in Firefox. Log in by hand.");
+    else await this.browser.whileDriven(() => prepare(attemptUrl));
   }
 
   async #oversee({ reply }: Performance): Promise<void> {

@@ -15,6 +15,7 @@ const COMMANDS = new Map<string, AttemptAction>([
   ['/desktop', { type: 'device', device: 'desktop' }],
   ['/take', { type: 'take' }],
   ['/back', { type: 'hand_back' }],
+  ['/form', { type: 'form' }],
   ['/skip', { type: 'skip' }],
 ]);
 
@@ -64,6 +65,7 @@ const NO_WAY_IN =
 
 function actionOf(line: string, turn: ManualTurn): AttemptAction | undefined {
   const text = line.trim();
+  if (turn.question) return { type: 'answer', text };
   if (!turn.isStarted && text === '') return { type: 'start' };
   if (turn.isStarted && text === END_OF_REPLY) return { type: 'reply', text: turn.draft.join('\n') };
   // Once a reply has begun, whatever is pasted is part of it.
@@ -93,7 +95,7 @@ function invitation({ prompt, startUrl }: Brief, { task, context }: Attempt, has
   ].join('\n');
 }
 
-function instructions({ browser, context }: Attempt): string {
+function instructions({ browser, context, setup }: Attempt): string {
   const isPerson = context.folder.file.product.person;
   const commands = [
     ...(browser ? ['/phone', '/desktop', '/take', '/back'] : []),
@@ -102,6 +104,7 @@ function instructions({ browser, context }: Attempt): string {
   ];
   return [
     `The clock is running. ${isPerson ? 'Do the task, then type your' : 'Give the product the prompt, then paste its'} reply.`,
+    ...(setup?.replyForm ? ['Type /form to have the reply built from a few questions.'] : []),
     `End the reply with a line that holds only "${END_OF_REPLY}". Before the reply: ${commands.join(', ')}.`,
   ].join('\n');
 }

@@ -1,5 +1,7 @@
 import { deferred } from '../../shared/deferred.ts';
+import type { Question } from '../../shared/protocol/panel.ts';
 import { InputError } from '../errors.ts';
+import { spellQuestion } from '../terminal/question.ts';
 import type { Attempt } from './attempt.ts';
 
 const turns = new WeakMap<Attempt, ManualTurn>();
@@ -14,6 +16,9 @@ export class ManualTurn {
   isStarted = false;
   /** The lines of a reply that is being typed in the terminal. They are kept if the attempt ends first. */
   readonly draft: string[] = [];
+  /** What the reply's form is asking now. */
+  question: Question | undefined;
+  #answered = deferred<string>();
   readonly #attempt: Attempt;
   readonly #started = deferred();
   readonly #replied = deferred<string>();
@@ -41,5 +46,32 @@ export class ManualTurn {
   reply(text: string): void {
     if (!this.isStarted) throw new InputError('Start the attempt first.');
     this.#replied.resolve(text);
+  }
+
+  /** Asks the form's questions until the operator accepts the reply that they give. */
+  async fillForm(): Promise<void> {
+    const form = this.#attempt.setup?.replyForm;
+    if (!form || !this.isStarted) throw new InputError('There is no form to fill in now.');
+    if (this.question) return;
+    for (;;) {
+      const reply = await form((question) => this.#ask(question));
+      const choice = await this.#ask({
+        text: `Finish with this reply?\n${reply}`,
+        choices: ['Finish', 'Start again'],
+      });
+      if (/^\s*(1|f|y)/i.test(choice)) return this.reply(reply);
+    }
+  }
+
+  answer(text: string): void {
+    this.#answered.resolve(text);
+  }
+
+  #ask(question: Question): Promise<string> {
+    this.question = question;
+    this.#answered = deferred();
+    this.#attempt.context.say(spellQuestion(question));
+    this.#attempt.emit('change');
+    return this.#answered.promise;
   }
 }

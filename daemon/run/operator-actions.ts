@@ -16,6 +16,10 @@ export async function actOn(attempt: Attempt, action: AttemptAction): Promise<vo
       return turnOf(attempt).start();
     case 'reply':
       return turnOf(attempt).reply(action.text);
+    case 'form':
+      return turnOf(attempt).fillForm();
+    case 'answer':
+      return turnOf(attempt).answer(action.text);
     case 'skip':
       return attempt.end('stopped', 'The operator skipped the task.');
     case 'follow_up':

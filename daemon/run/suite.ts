@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { BrowserKind, Keep } from '../../shared/evidence/attempt-events.ts';
 import type { Evidence } from '../../shared/evidence/evidence.ts';
 import type { Check, Label, Outcome, Verdict } from '../../shared/evidence/verdict.ts';
+import type { Question } from '../../shared/protocol/panel.ts';
 import type { BlockRule } from '../../shared/tabs/fence.ts';
 import type { RunFile } from '../store/run-file.ts';
 import type { Table } from '../store/summary.ts';
@@ -127,9 +128,14 @@ export interface Setup {
   quietMs?: number;
   /** The attempt opens no tab, and takes the one that the owner offered in the side panel. */
   offeredTab?: string;
+  /** Builds a manual product's reply from the operator's answers, where it must have a set form. */
+  replyForm?(ask: Ask): Promise<string>;
   /** Runs before the product starts, on the attempt's relay: to log in, for one. */
   prepare?(cdpUrl: string): Promise<void>;
 }
+
+/** Puts a question to a person, and gives what they typed or chose. Undefined when no answer will come. */
+export type Ask = (question: Question) => Promise<string | undefined>;
 
 export interface Judgement {
   outcome: Extract<Outcome, 'passed' | 'failed' | 'unknown' | 'stopped'>;

@@ -20,6 +20,8 @@ export function viewOf(attempt: Attempt): AttemptView {
     limit_ms: task.timeout_ms,
     ends_at: timeLeftMs === undefined ? undefined : Date.now() + timeLeftMs,
     holder,
+    has_form: attempt.setup?.replyForm !== undefined,
+    question: manualTurnOf(attempt)?.question,
     ...(holder !== 'product' && { tab: takeover?.tab?.tab, reason: takeover?.reason }),
     ...(holder === 'person' && { note: attempt.setup?.personNote }),
   };

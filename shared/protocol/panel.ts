@@ -6,6 +6,9 @@ export const MOST_TEXT_CHARS = 1_000_000;
 const attempt = z.string();
 const text = z.string().max(MOST_TEXT_CHARS, `That text is longer than ${MOST_TEXT_CHARS} characters.`);
 
+export const Question = z.object({ text: z.string(), choices: z.array(z.string()).optional() });
+export type Question = z.infer<typeof Question>;
+
 export const AttemptView = z.object({
   /** As the extension knows it. A rebuild changes this, and not `key`. */
   attempt,
@@ -26,6 +29,9 @@ export const AttemptView = z.object({
   reason: z.string().optional(),
   /** The task's note for the person. It is sent only while a person holds the tab. */
   note: z.string().optional(),
+  /** The task has a form that builds the reply, and this is its open question. */
+  has_form: z.boolean().optional(),
+  question: Question.optional(),
 });
 export type AttemptView = z.infer<typeof AttemptView>;
 
@@ -40,10 +46,10 @@ export type PanelView = z.infer<typeof PanelView>;
 
 export const AttemptAction = z.discriminatedUnion('type', [
   /** `skip` ends this attempt, and `stop` its whole run. */
-  z.object({ type: z.enum(['start', 'skip', 'stop', 'hand_back']) }),
+  z.object({ type: z.enum(['start', 'skip', 'stop', 'hand_back', 'form']) }),
   z.object({ type: z.literal('take'), tab: z.string().optional() }),
   z.object({ type: z.literal('device'), device: Device }),
-  z.object({ type: z.enum(['reply', 'follow_up']), text }),
+  z.object({ type: z.enum(['reply', 'follow_up', 'answer']), text }),
 ]);
 export type AttemptAction = z.infer<typeof AttemptAction>;
 

@@ -66,7 +66,13 @@ const extractors = {
 
 async function measure(extract) {
   const scores = [];
-  for (const page of pages) scores.push({ ...page, ...overlap(await extract(page), page.reference) });
+  let crashes = 0;
+  for (const page of pages) {
+    const text = await Promise.resolve(page)
+      .then(extract)
+      .catch(() => void crashes++);
+    scores.push({ ...page, ...overlap(text ?? '', page.reference) });
+  }
   const mean = (key: string, some = scores) =>
     (some.reduce((sum, one) => sum + one[key], 0) / some.length).toFixed(3);
   const recalled = scores.filter(({ recall }) => recall >= 0.8).length;
@@ -79,6 +85,7 @@ async function measure(extract) {
       scores.filter(({ isHeldOut }) => isHeldOut),
     ),
     'recall ≥ 0.8': `${recalled}/${scores.length} (${((100 * recalled) / scores.length).toFixed(1)}%)`,
+    crashes,
     types: Object.fromEntries(
       [...seen.keys()].map((type) => [
         type,
@@ -116,10 +123,12 @@ async function measureInTab() {
   return { '--main, in a tab': main, 'default, in a tab': all };
 }
 
+// defuddle prints a stack for each page whose structured data it can't parse.
+console.error = () => {};
 const rows = process.argv.includes('--tab') ? await measureInTab() : {};
 for (const [name, extract] of Object.entries(extractors)) rows[name] = await measure(extract);
 
-console.table(rows, ['precision', 'recall', 'F1', 'F1 held out', 'recall ≥ 0.8']);
+console.table(rows, ['precision', 'recall', 'F1', 'F1 held out', 'recall ≥ 0.8', 'crashes']);
 console.log(
   'Targets: F1 of 0.80 for --main; recall ≥ 0.8 on 94% of the pages for the default.\n\nF1 by page type:',
 );

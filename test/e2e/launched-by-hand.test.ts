@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { PACKAGE_ROOT } from '../../daemon/installation.ts';
+import { startVirtualDisplay } from '../../daemon/suites/skills/selfcheck/virtual-display.ts';
 import { PATIENTLY } from '../support/live-attempt.ts';
 import { balanceTask, startMembersSite } from '../support/members-site.ts';
-import { startDisplay } from '../support/own-browser.ts';
 import { startRun } from '../support/pairing.ts';
 import { scratchDir } from '../support/scratch.ts';
 
@@ -13,9 +13,12 @@ beforeAll(async () => {
 });
 afterAll(() => site.close());
 
-it('shows a launched browser to a person, whose login in a named profile serves later runs and no others', async () => {
+it('shows a launched browser to a person, whose login in a named profile serves later runs and no others', async ({
+  skip,
+}) => {
   const env = { TABWITNESS_HOME: scratchDir() };
-  const display = await startDisplay();
+  const display = await startVirtualDisplay(process.env);
+  if (!display) return skip('Xvfb is not installed');
   onTestFinished(display.close);
   const files = {
     'login.json': {

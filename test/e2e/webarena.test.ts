@@ -2,10 +2,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { PACKAGE_ROOT } from '../../daemon/installation.ts';
 import { cli } from '../support/cli.ts';
 import { corpus } from '../support/corpora.ts';
+import { startOwnBrowser } from '../support/own-browser.ts';
+import { allText, startRun } from '../support/pairing.ts';
 import { scratchDir } from '../support/scratch.ts';
 
 const { dir, absent } = corpus('webarena');
@@ -91,6 +93,30 @@ describe.skipIf(absent)('run webarena', () => {
       expect([PASSWORD, SESSION, FORM_KEY].filter((secret) => stored.includes(secret))).toEqual([]);
     },
   );
+
+  it('logs in for a person, who builds the reply with the form in the side panel', async () => {
+    const env = { TABWITNESS_HOME: scratchDir() };
+    const own = await startOwnBrowser();
+    onTestFinished(own.close);
+    await own.panel.pair(env, 'work');
+    const urls = [`http://localhost:${shop.address().port}`];
+    const config = {
+      environments: { __SHOPPING__: { urls, credentials: { username: 'emma', password: PASSWORD } } },
+    };
+    const flags = '--product person --browser paired --config config.json --tasks 260'.split(' ');
+    const running = startRun(['webarena', ...flags, '--dataset', DATASET], env, { 'config.json': config });
+    await own.panel.press('Start');
+    await own.panel.shows('You are doing the task');
+    const tab = await own.tabAt(urls[0]);
+    await Promise.all([tab.waitForNavigation(), tab.locator('a').click()]);
+    for (const button of ['Build it', 'NAVIGATE', 'SUCCESS']) await own.panel.press(button);
+    await own.panel.shows('"task_type": "NAVIGATE"');
+    await own.panel.picture('form');
+    await own.panel.press('Finish');
+    const [{ outcome, reason }] = await running.results();
+    expect(outcome, reason).toBe('passed');
+    expect(allText(running.dir)).not.toContain(PASSWORD);
+  });
 
   it('ends the run when the login is refused, and blames no product', async () => {
     const { cwd, code, stderr } = await run('right', { password: 'not-the-password' });

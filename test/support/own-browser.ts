@@ -13,12 +13,6 @@ import { PATIENTLY } from './live-attempt.ts';
 import { freePort, startPair } from './pairing.ts';
 import { scratchDir } from './scratch.ts';
 
-export async function startDisplay() {
-  const display = await startVirtualDisplay(process.env);
-  if (!display) throw new Error('This test needs Xvfb.');
-  return display;
-}
-
 /** An unpacked extension's id follows from its folder. */
 export function originOf(dir: string) {
   const hash = createHash('sha256').update(realpathSync(dir)).digest('hex').slice(0, 32);
@@ -27,8 +21,10 @@ export function originOf(dir: string) {
 
 /** A headed Chromium that no daemon launched, with the built extension loaded as its owner would. */
 export async function startOwnBrowser({ userData = scratchDir(), others = [] as string[] } = {}) {
-  const display = await startDisplay();
+  const display = await startVirtualDisplay(process.env);
+  if (!display) console.warn("Xvfb is not installed, so the owner's browser is headless in this test.");
   const flags = [
+    ...(display ? [] : ['--headless', '--screen-info={1920x1080}']),
     '--no-sandbox',
     '--disable-dev-shm-usage',
     '--password-store=basic',
@@ -39,7 +35,7 @@ export async function startOwnBrowser({ userData = scratchDir(), others = [] as 
     `--load-extension=${[extensionDir('chrome'), ...others].join()}`,
   ];
   const child = spawn(requireBrowser(process.env), [...flags, ...BROWSER_FLAGS, 'about:blank'], {
-    env: { ...process.env, DISPLAY: display.name },
+    env: { ...process.env, DISPLAY: display?.name },
   });
   const exited = once(child, 'exit');
   const browserWSEndpoint = await new Promise<string>((resolve, reject) => {
@@ -90,7 +86,7 @@ export async function startOwnBrowser({ userData = scratchDir(), others = [] as 
     async close() {
       await browser.close().catch(() => child.kill('SIGKILL'));
       await exited;
-      display.close();
+      display?.close();
     },
   };
 }

@@ -6,6 +6,7 @@ import type { ShownAttempt } from '../state.ts';
 import { Holder } from './holder.tsx';
 import { Icon } from './icon.tsx';
 import { Prompt } from './prompt.tsx';
+import { Question } from './question.tsx';
 import { RecordedTabs } from './recorded-tabs.tsx';
 import { FollowUp, Reply } from './reply.tsx';
 import { TimeLeft } from './time-left.tsx';
@@ -85,7 +86,10 @@ export function AttemptCard({ attempt, front, isFrontFree, isLinked, ask }: Prop
             </div>
           </section>
         )}
-        {view && isRunning && isByHand && <Reply view={view} act={act} />}
+        {view &&
+          isRunning &&
+          isByHand &&
+          (view.question ? <Question question={view.question} act={act} /> : <Reply view={view} act={act} />)}
         {tabs.length > 0 || isRunning ? (
           <RecordedTabs
             attempt={attempt}

@@ -6,7 +6,7 @@ import type { Act } from './attempt-card.tsx';
 /** By attempt, because a restart of the worker or a rebuild takes the form away for a moment. */
 const drafts = new Map<string, string>();
 
-export function Reply({ view: { key, kind }, act }: { view: AttemptView; act: Act }): JSX.Element {
+export function Reply({ view: { key, kind, has_form }, act }: { view: AttemptView; act: Act }): JSX.Element {
   const [text, setText] = useState(drafts.get(key) ?? '');
   const [isEmptyMeant, setEmptyMeant] = useState(false);
   const finish = (event: Event): void => {
@@ -19,6 +19,11 @@ export function Reply({ view: { key, kind }, act }: { view: AttemptView; act: Ac
     <form onSubmit={finish}>
       <section>
         <label for={`reply-${key}`}>Reply</label>
+        {has_form && (
+          <button type="button" onClick={() => act({ type: 'form' })}>
+            Build it with a form
+          </button>
+        )}
         <textarea
           id={`reply-${key}`}
           rows={3}

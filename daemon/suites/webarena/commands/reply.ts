@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline';
+import { spellQuestion } from '../../../terminal/question.ts';
 import { askReply } from '../run/reply-form.ts';
 
 /** Questions go to standard error, so that the reply alone can be piped or redirected. */
@@ -8,7 +9,7 @@ export async function reply(): Promise<void> {
   try {
     console.log(
       await askReply(async (question) => {
-        process.stderr.write(`${question} `);
+        process.stderr.write(`${spellQuestion(question)} `);
         return (await lines.next()).value;
       }),
     );

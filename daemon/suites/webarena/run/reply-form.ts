@@ -1,9 +1,7 @@
 import { InputError } from '../../../errors.ts';
+import type { Ask } from '../../../run/suite.ts';
 import { formatJson, isObject, type Json, type JsonObject } from '../python/json.ts';
 import { STATUSES, TASK_TYPES } from '../task.ts';
-
-/** Puts a question to a person and gives the line that they typed. Undefined at the end of input. */
-export type Ask = (question: string) => Promise<string | undefined>;
 
 /** Builds a reply from a person's answers. It knows nothing of the task, so it gives nothing away. */
 export async function askReply(ask: Ask): Promise<string> {
@@ -19,9 +17,8 @@ export async function askReply(ask: Ask): Promise<string> {
 }
 
 async function choose<T extends string>(ask: Ask, question: string, choices: readonly T[]): Promise<T> {
-  const menu = choices.map((choice, at) => `  ${at + 1}  ${choice}`).join('\n');
   for (;;) {
-    const answer = (await ask(`${question}\n${menu}\nNumber or name:`))?.trim().toUpperCase();
+    const answer = (await ask({ text: question, choices: [...choices] }))?.trim().toUpperCase();
     if (answer === undefined) throw new InputError('The input ended before the form was filled in.');
     const chosen = choices.find((choice, at) => answer === choice || answer === String(at + 1));
     if (chosen) return chosen;
@@ -73,5 +70,5 @@ function typedValue(answer: string): Json {
 }
 
 async function line(ask: Ask, question: string): Promise<string> {
-  return (await ask(question))?.trim() ?? '';
+  return (await ask({ text: question }))?.trim() ?? '';
 }

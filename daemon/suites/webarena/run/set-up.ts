@@ -3,6 +3,7 @@ import { SiteUrls } from '../site-urls.ts';
 import { STATUSES, TASK_TYPES } from '../task.ts';
 import { keepFor } from './keep.ts';
 import { logIn } from './login.ts';
+import { askReply } from './reply-form.ts';
 import type { RunTask } from './task.ts';
 
 /** The same for every task, so that it gives away neither the task's type nor the shape of its answer. */
@@ -24,6 +25,7 @@ export async function setUp({ webarena: task, environments, logins }: RunTask): 
     startUrl,
     origins: [...new Set(urls.map((url) => new URL(url).origin))],
     keep: keepFor(task),
+    replyForm: askReply,
     prepare: logins.length > 0 ? (cdpUrl) => logIn(cdpUrl, logins) : undefined,
   };
 }

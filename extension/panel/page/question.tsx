@@ -1,0 +1,36 @@
+import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Question as Asked } from '../../../shared/protocol/panel.ts';
+import type { Act } from './attempt-card.tsx';
+
+/** One step of the form that builds a reply. */
+export function Question({ question, act }: { question: Asked; act: Act }): JSX.Element {
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => form.current?.querySelector<HTMLElement>('input, button')?.focus(), [question.text]);
+  const answer = (event: Event): void => {
+    event.preventDefault();
+    void act({ type: 'answer', text: form.current?.querySelector('input')?.value ?? '' });
+    form.current?.reset();
+  };
+  return (
+    <form ref={form} onSubmit={answer}>
+      <section>
+        <p id="question" class="question" aria-live="polite">
+          {question.text}
+        </p>
+        {question.choices?.map((text) => (
+          <button key={text} type="button" onClick={() => act({ type: 'answer', text })}>
+            {text}
+          </button>
+        )) ?? (
+          <div class="row">
+            <input class="grow" aria-labelledby="question" autocomplete="off" />
+            <button type="submit" class="primary">
+              Next
+            </button>
+          </div>
+        )}
+      </section>
+    </form>
+  );
+}
