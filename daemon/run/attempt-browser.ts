@@ -136,6 +136,8 @@ export class AttemptBrowser {
     const kind = this.#loan?.terms === 'own' ? 'browser' : 'tabs';
     record.add({ type: 'rebuild', change: 'began', kind });
     this.relay.drop();
+    // The site is holding the request that began this, and a tab that waits for it can't be read.
+    for (const tab of this.relay.targets.tabs.values()) void tab.sendQuietly('Page.stopLoading');
     await this.#closeTabs(
       kind === 'tabs' && this.#options.hasOwnHost ? [new URL(this.#options.startUrl).origin] : [],
     );

@@ -28,7 +28,8 @@ export interface DebuggedTabOptions {
 }
 
 const OWN_COMMAND_MS = 15_000;
-const BUSY_PAGE_MS = 10_000;
+const STALLED_NAVIGATION_MS = 5000;
+const BUSY_PAGE_MS = 5000;
 
 /** How long a new frame or worker waits for the product's client to set it up. */
 const CHILD_WAIT_MS = 3000;
@@ -49,6 +50,7 @@ export class DebuggedTab {
   #isEmulating = false;
   #hasDialog = false;
   #isClosing = false;
+  #isDriven = false;
   #ranProductScript = false;
 
   constructor(options: DebuggedTabOptions) {
@@ -117,6 +119,7 @@ export class DebuggedTab {
   /** A command from the relay. The link that carries it has the time limit. */
   async relay(method: string, params: CdpObject, child: string | undefined): Promise<CdpObject> {
     const { recorder, tab, send } = this.#options;
+    this.#isDriven = true;
     this.#ranProductScript ||= RUNS_SCRIPT.test(method);
     if (recorder && RECORDERS_OWN.has(method)) return {};
     switch (method) {
@@ -158,11 +161,18 @@ export class DebuggedTab {
   async prepareToClose(): Promise<boolean> {
     this.#isClosing = true;
     if (this.#hasDialog) await this.#answerDialog(false);
+    if (this.#isDriven) await this.#endStalledNavigation();
     const at = Date.now();
     if (!this.#ranProductScript || !(await this.#isStuckInScript())) return true;
     // An extension may not end a script, and a gap of ours would spare the product a failure.
     this.#options.recorder?.recordHang(this.#options.tab, at);
     return false;
+  }
+
+  /** The browser holds every command to a page for as long as its next document is on the way. */
+  async #endStalledNavigation(): Promise<void> {
+    if (await within(STALLED_NAVIGATION_MS, this.session.send('Page.getFrameTree'))) return;
+    await within(1000, this.session.send('Page.stopLoading'));
   }
 
   /** The second command interrupts a script, so its answer tells a stuck page from a starved process. */

@@ -9,6 +9,7 @@ const site = await startLoggingServer({
   '/': '<meta name="viewport" content="width=device-width"><h1>Home</h1><input id="password" type="password">',
   '/menu': '<meta name="viewport" content="width=device-width"><h1>Menu</h1>',
   '/ping': 'pong',
+  '/never': () => undefined,
   '/paper.pdf': {
     type: 'application/pdf',
     body: '%PDF-1.1\n1 0 obj<</Type/Catalog>>endobj\ntrailer<</Root 1 0 R>>',
@@ -182,6 +183,14 @@ test('a product escapes no failure by closing its tab or by hanging its page', a
   await other.evaluate('void setTimeout(() => { for (;;); })');
   const { verdict } = await live.finish();
   expect(verdict.outcome, verdict.reason).toBe('failed');
+});
+
+test('a product escapes no failure by leaving its tab on the way to a page that never comes', async () => {
+  const { live, page } = await start({ checks: [{ page_text: 'Saved' }] });
+  await page.evaluate('void setTimeout(() => location.assign("/never"))');
+  await expect.poll(() => site.log.at(-1).url, PATIENTLY).toContain('/never');
+  const { verdict, evidence } = await live.finish();
+  expect([verdict.outcome, evidence.all('gap')]).toEqual(['failed', []]);
 });
 
 test('a browser that dies is unknown, and what it had sent is kept', async () => {
