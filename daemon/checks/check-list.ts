@@ -22,7 +22,7 @@ const KINDS = [
 export type Kind = (typeof KINDS)[number];
 
 /** What `after` can name besides a check. */
-export const ANCHORS: readonly string[] = ['start', 'takeover'];
+const ANCHORS: readonly string[] = ['start', 'takeover'];
 
 const AT_THE_END: readonly Kind[] = ['page_text', 'reply', 'same_browser'];
 const IN_A_TAB: readonly Kind[] = ['request', 'visited', 'page_text', 'reply_seen', 'viewport'];

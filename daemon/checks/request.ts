@@ -13,7 +13,7 @@ import {
   WITH_BODY,
 } from './request-pattern.ts';
 
-const Status = Scalar.refine(
+const Status = Scalar.overwrite((status) => status.replace(/\.0+$/, '')).refine(
   (status) => /^[1-5](\d\d|xx)$/i.test(status),
   'must be a status such as 204, a class such as 2xx, or a list of them',
 );

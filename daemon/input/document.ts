@@ -12,8 +12,21 @@ export function readDocument(file: string): unknown {
 
 /** The same for text that is already read. `file` begins each message. */
 export function parseDocument(source: string, file: string): unknown {
-  const lineCounter = new LineCounter();
   const text = source.replace(/\r\n?/g, '\n');
+  try {
+    return parseStrictly(text, file);
+  } catch (error) {
+    // Only once it has failed: in a valid file these could be part of a value.
+    const tidied = text
+      .replace(/^[ \u00a0]*(-[ \u00a0]+)?([\w"-]+:\u00a0)?/gm, (start) => start.replaceAll('\u00a0', ' '))
+      .replace(/^(\s*)\/\/.*$/gm, '$1');
+    if (tidied === text) throw error;
+    return parseStrictly(tidied, file);
+  }
+}
+
+function parseStrictly(text: string, file: string): unknown {
+  const lineCounter = new LineCounter();
   const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true });
   const values = documents.map((document) => {
     const [error] = document.errors;

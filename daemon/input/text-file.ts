@@ -16,7 +16,8 @@ export function readTextFile(file: string, maxBytes: number = 64 * MEGABYTE): st
   } catch (error) {
     throw new InputError(`${file}: ${whyUnreadable(error)}`);
   }
-  return decodeText(bytes);
+  // As copied from a chat or a README. The fence's line stays, so that messages give the right line numbers.
+  return decodeText(bytes).replace(/^(\s*)```\w*[ \t]*(\r?\n[\s\S]*\n)```\s*$/, '$1$2');
 }
 
 /** Decodes UTF-8 or UTF-16 and drops the byte-order mark. Anything else is taken as Windows-1252. */

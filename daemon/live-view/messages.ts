@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const MOST_PASTED_CHARS = 100_000;
+const MOST_PASTED_CHARS = 100_000;
 
 /** A place on the picture, as a share of its width and height. A drag can leave the picture. */
 const place = { x: z.number().min(-1).max(2), y: z.number().min(-1).max(2) };

@@ -7,13 +7,17 @@ const Word = z.preprocess(
   z.string(),
 );
 
+/** A key with nothing after it is null to YAML. */
+const optional = (text: z.ZodType<string>): z.ZodOptional<z.ZodType<string | undefined>> =>
+  z.preprocess((value) => value ?? undefined, text.optional()).optional();
+
 /** A product description, as the operator writes it and as a run freezes it. */
 export const Product = z
   .strictObject({
     $schema: z.string().optional(),
     id: Word.refine((id) => id.trim() !== '', 'must not be empty'),
-    description: z.string().optional(),
-    version: Word.optional(),
+    description: optional(z.string()),
+    version: optional(Word),
     kind: z.enum(['command', 'manual']).default('command'),
     command: z
       .array(Word, {

@@ -12,7 +12,7 @@ export interface Admitted {
 }
 
 /** Cookies ignore ports, so the operator's cookie lives on a host that no site under test shares. */
-export const CONSOLE_HOST = 'tabwitness.localhost';
+const CONSOLE_HOST = 'tabwitness.localhost';
 
 const HOSTS = ['127.0.0.1', 'localhost', CONSOLE_HOST];
 const EXTENSION_ORIGIN = /^(chrome|moz)-extension:\/\/[a-z0-9-]+$/;

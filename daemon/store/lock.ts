@@ -6,7 +6,7 @@ import { InputError } from '../errors.ts';
 import { isRunning } from '../processes/is-running.ts';
 import { readJsonIfSound, replaceFile, toJson } from './files.ts';
 
-export const LOCK_FILE = 'run.lock';
+const LOCK_FILE = 'run.lock';
 
 /** `dir` tells the folder from a copy of it. */
 const Lock = z.object({ pid: z.int(), host: z.string(), dir: z.string() });

@@ -12,7 +12,7 @@ export async function findAddress(): Promise<Address | LinkState> {
   return (await knock(paired)) ?? { port: paired.port, token: paired.token };
 }
 
-export async function launchedAddress(): Promise<Address | undefined> {
+async function launchedAddress(): Promise<Address | undefined> {
   const launched: unknown = await fetch(browser.runtime.getURL(LAUNCH_FILE))
     .then((response) => response.json())
     .catch(() => undefined);

@@ -51,7 +51,7 @@ const Nothing: z.ZodType<object> = z.object({});
 const tab = z.string();
 
 /** All that can be asked of an attempt's tabs, whether the extension serves them or direct CDP. */
-export const TAB_COMMANDS = {
+const TAB_COMMANDS = {
   /** With `offer` it opens none, and takes the tab that the owner offered in the side panel. */
   open_tab: {
     params: z.object({ url: z.string().optional(), offer: z.string().optional(), by: Actor }),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Device } from '../evidence/browser-events.ts';
 
-export const MOST_TEXT_CHARS = 1_000_000;
+const MOST_TEXT_CHARS = 1_000_000;
 
 const attempt = z.string();
 const text = z.string().max(MOST_TEXT_CHARS, `That text is longer than ${MOST_TEXT_CHARS} characters.`);

@@ -14,6 +14,11 @@ const site = await startLoggingServer({
     <p id="out"></p><a id="popup" href="/popup" target="_blank">Popup</a><iframe src="OTHER_ORIGIN/frame"></iframe>`,
   '/far':
     '<meta name="viewport" content="width=device-width"><a style="position: fixed; inset: auto 9px 9px auto" href="/plain">Go</a>',
+  '/fares': {
+    type: 'text/csv',
+    headers: { 'content-disposition': 'attachment; filename=fares.csv' },
+    body: 'a,b',
+  },
   '/frame': '<p>Inside the frame</p>',
   '/popup': '<title>Popup</title><h1>In the popup</h1>',
   '/plain': '<title>Plain</title><meta name="viewport" content="width=device-width"><p>Plain</p>',
@@ -68,6 +73,17 @@ describe.each(['the extension', 'light capture', 'a CDP URL'])('the relay, with 
     expect(await second.page.inputValue('#name')).toBe('kept');
     expect(await second.page.frameLocator('iframe').locator('p').textContent()).toBe('Inside the frame');
     await second.browser.close();
+  });
+
+  test('tells Playwright of a download, and of its end', async ({ skip }) => {
+    if (outside) skip("it would go to the machine's own downloads folder");
+    const { browser, page } = await live.playwright();
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.evaluate('location = "/fares"'),
+    ]);
+    expect([download.suggestedFilename(), await download.failure()]).toEqual(['fares.csv', null]);
+    await browser.close();
   });
 
   test('serves Puppeteer', async () => {

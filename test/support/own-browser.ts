@@ -154,20 +154,16 @@ export function panelOf(page: Page) {
     async picture(name: string) {
       const dir = process.env.TABWITNESS_PICTURES;
       if (!dir) return;
+      await page.setViewport({ width: 360, height: 2000 });
       const height = await page.evaluate(
-        () => document.querySelector('main').lastElementChild.getBoundingClientRect().bottom + scrollY + 10,
+        () => document.querySelector('main').lastElementChild.getBoundingClientRect().bottom + 10,
       );
-      const clip = {
-        x: 0,
-        y: 0,
-        width: await page.evaluate(() => document.body.clientWidth),
-        height,
-        scale: 1.5,
-      };
+      const clip = { x: 0, y: 0, width: 360, height, scale: 1.5 };
       for (const value of ['dark', 'light']) {
         await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value }]);
         await page.screenshot({ path: join(dir, `panel-${name}-${value}.png`), clip });
       }
+      await page.setViewport(null);
     },
   };
 }

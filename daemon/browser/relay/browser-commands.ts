@@ -27,7 +27,10 @@ export const BROWSER_COMMANDS: Record<string, BrowserCommand> = {
     return {};
   },
   // Downloads go where the browser puts them. Playwright will not connect if this is refused.
-  'Browser.setDownloadBehavior': () => ({}),
+  'Browser.setDownloadBehavior': (_, { client, sessionId, params }) => {
+    if (params.eventsEnabled) client.hearingDownloads.add(sessionId);
+    return {};
+  },
   'Browser.resetPermissions': () => ({}),
 
   'Browser.getWindowForTarget': async (relay, call) => {

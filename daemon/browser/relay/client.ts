@@ -37,6 +37,8 @@ export class Client {
   /** The sessions, undefined for the socket's own, that asked to hear of targets or to attach to new tabs. */
   readonly discovering = new Set<string | undefined>();
   readonly autoAttaching = new Set<string | undefined>();
+  /** The sessions that asked to hear of downloads. */
+  readonly hearingDownloads = new Set<string | undefined>();
   readonly #socket: WebSocket;
 
   constructor(socket: WebSocket) {

@@ -263,6 +263,7 @@ export class Relay extends EventEmitter<{ touched: []; tabEvent: [target: Target
     if (target.root.isHeld) return void withhold(target, event);
     this.#traffic.censor(event);
     for (const session of target.sessions) session.deliver(event);
+    if (event.method.startsWith('Page.download')) this.targets.announceDownload(event);
     if (target.info.url !== url) this.targets.announceChange(target);
     if (
       event.method === 'Page.loadEventFired' &&

@@ -64,6 +64,13 @@ export class Targets {
     this.#tellDiscoverers('Target.targetInfoChanged', { targetInfo: target.info });
   }
 
+  /** Clients listen for the browser's own events, of which a tab's debugger has twins. */
+  announceDownload({ method, params }: CdpEvent): void {
+    for (const client of this.clients)
+      for (const sessionId of client.hearingDownloads)
+        client.emit(method.replace('Page', 'Browser'), params, sessionId);
+  }
+
   remove(target: Target): void {
     for (const child of target.children.values()) this.remove(child);
     for (const session of target.sessions) session.client.detach(session);

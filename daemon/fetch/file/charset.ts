@@ -19,7 +19,7 @@ export function looksGarbled(text: string, charset: string): boolean {
 }
 
 /** The charset that some bytes are really in. `declared` are the claims made for them, most trusted first. */
-export function findCharset(bytes: Uint8Array, declared: (string | undefined)[]): string {
+function findCharset(bytes: Uint8Array, declared: (string | undefined)[]): string {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
   const sample = bytes.subarray(0, SAMPLE_BYTES);

@@ -1,5 +1,5 @@
+import { listSome } from '../../report/wording.ts';
 import type { Exclusions, Manifest, Results, Run } from './formats.ts';
-import { listSome } from './list-some.ts';
 import { type ConsumerSummary, GROUPS } from './tally.ts';
 
 /** The files that a run's rows are held against. */
@@ -21,7 +21,7 @@ export function auditSelection(sources: Sources): string[] {
   }
   const excluded = excludedIds(sources);
   const both = manifest.tasks.map(({ id }) => id).filter((id) => excluded.has(id));
-  if (both.length > 0) warnings.push(`Excluded, yet in the manifest, and so counted: ${listSome(both)}.`);
+  if (both.length > 0) warnings.push(`Excluded, yet in the manifest, and so counted: ${listSome(both, 10)}.`);
   return warnings;
 }
 
@@ -34,14 +34,15 @@ export function auditRun(run: Run, summary: ConsumerSummary, sources: Sources): 
   const changed = changedSince(run, sources);
   const executed = run.datasetVersionExecuted;
   return [
-    differences.length > 0 && `its stored summary differs from its rows: ${listSome(differences)}.`,
-    strays.length > 0 && `these ids match no task or exclusion, and count for nothing: ${listSome(strays)}.`,
+    differences.length > 0 && `its stored summary differs from its rows: ${listSome(differences, 10)}.`,
+    strays.length > 0 &&
+      `these ids match no task or exclusion, and count for nothing: ${listSome(strays, 10)}.`,
     executed == null && manifest.version != null && 'it does not say on which version it was run.',
     executed != null &&
       manifest.version != null &&
       executed !== manifest.version &&
       `it was run on version ${executed}, and the manifest is version ${manifest.version}.`,
-    changed.length > 0 && `these tasks have changed since it was run: ${listSome(changed)}.`,
+    changed.length > 0 && `these tasks have changed since it was run: ${listSome(changed, 10)}.`,
   ].flatMap((warning) => (warning ? [`${run.id}: ${warning}`] : []));
 }
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 /** Upstream's files. They have no schema and gain fields between versions, so unknown ones are let through. */
 
 export const ENDPOINTS = ['cart', 'public_information'] as const;
-export const ROW_OUTCOMES = ['success', 'failure', 'policy_hold', 'unknown', 'unstarted', 'pending'] as const;
+const ROW_OUTCOMES = ['success', 'failure', 'policy_hold', 'unknown', 'unstarted', 'pending'] as const;
 export type RowOutcome = (typeof ROW_OUTCOMES)[number];
 
 const Id = z.string().min(1, 'must not be empty');

@@ -7,11 +7,11 @@ import { InputError } from '../../errors.ts';
 import { checkShape } from '../../input/check-shape.ts';
 import { Duration } from '../../input/duration.ts';
 import { WebAddress } from '../../input/web-address.ts';
+import { listSome } from '../../report/wording.ts';
 import type { Plan, PlanRequest } from '../../run/suite.ts';
 import { Manifest, ManifestTask, uniqueBy } from './formats.ts';
 import { readJson } from './json.ts';
 import { laneOf } from './lane.ts';
-import { listSome } from './list-some.ts';
 import { type Prompt, readPrompts } from './read-prompts.ts';
 import type { ConsumerTask } from './task.ts';
 

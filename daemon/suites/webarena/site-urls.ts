@@ -40,7 +40,7 @@ export class SiteUrls {
   }
 }
 
-export function placeholderOf(site: Site): string {
+function placeholderOf(site: Site): string {
   return `__${site.toUpperCase()}__`;
 }
 

@@ -24,7 +24,7 @@ export function lineIndexAt(lines: Line[], offset: number): number {
   return low;
 }
 
-export const HEADING_MARK: RegExp = /^[ \t]*(#{1,6})(?:[ \t]+|$)/;
+const HEADING_MARK: RegExp = /^[ \t]*(#{1,6})(?:[ \t]+|$)/;
 export const LIST_MARK: RegExp = /^([ \t]*)(?:[-*+•]|\d{1,9}[.)])(?:[ \t]+|$)/;
 export const QUOTE_MARK: RegExp = /^[ \t]*>[ \t]?/;
 

@@ -1,6 +1,6 @@
 // Unicode noncharacters, which carry structure through text. They are taken out of an answer before it is read.
-export const SHIELD_OPEN = '\ufdd0';
-export const SHIELD_CLOSE = '\ufdd1';
+const SHIELD_OPEN = '\ufdd0';
+const SHIELD_CLOSE = '\ufdd1';
 /** Opens the destination of a link that was an `a` tag. */
 export const FROM_TAG = '\ufdd2';
 /** A `br` tag. */

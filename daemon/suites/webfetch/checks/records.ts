@@ -11,7 +11,7 @@ export interface FoundRecord {
   identity: string;
 }
 
-export function fieldKey(value: string = ''): string {
+function fieldKey(value: string = ''): string {
   return strip(collapse(withPlainPunctuation(fold(value))), ' "').replace(/([$£€¥]) /g, '$1');
 }
 

@@ -5,8 +5,8 @@ import { checkShape } from '../../../input/check-shape.ts';
 import { decodeText } from '../../../input/text-file.ts';
 import { metadataSchema } from '../answer/metadata.ts';
 
-export const METADATA_FILE = 'metadata.json';
-export const RESPONSE_FILE = 'response.json';
+const METADATA_FILE = 'metadata.json';
+const RESPONSE_FILE = 'response.json';
 
 /** What a product may say of its request: the facts that upstream's `score` takes as flags. */
 const Response = z.looseObject({

@@ -14,7 +14,7 @@ import {
   withUniqueIds,
 } from './fields.ts';
 
-export const CARD_SCHEMAS = [
+const CARD_SCHEMAS = [
   'quote',
   'product',
   'catalog_product',
