@@ -139,7 +139,6 @@ describe.each(['the extension', 'a CDP URL'])('the live view, with %s', (way) =>
   test('follows a login into a popup outside the origins, and comes back', async () => {
     await person.click(...row(4));
     await person.isAt(`${site.otherOrigin}/login`);
-    await expect.poll(async () => (await person.picture.boundingBox())?.width, PATIENTLY).toBeGreaterThan(0);
     await person.click(...row(0));
     await person.takePicture('live-popup');
     await page.keyboard.type(`${SECRETS[2]}\n`);
@@ -195,7 +194,7 @@ describe.each(['the extension', 'a CDP URL'])('the live view, with %s', (way) =>
   });
 });
 
-test("the operator can step in unasked, and a phone's picture takes clicks where they are made", async () => {
+test("the operator can step in unasked, click on a phone's picture, and hand back with a dialog open", async () => {
   site.log.length = 0;
   const live = await startAttempt({ start_url: site.origin });
   await live.post('/device', { device: 'phone' });
@@ -208,7 +207,10 @@ test("the operator can step in unasked, and a phone's picture takes clicks where
   await person.takePicture('live-phone');
   await page.getByLabel("The dropdown's choices").getByText('Large').click();
   await isTold('chose Large');
+  await person.click(...row(3));
+  await page.getByText('Your memorable word?').waitFor();
   await person.press('Hand back');
+  await isTold('answered null');
   await page.getByRole('heading', { name: 'The product holds the tab' }).waitFor();
   const { evidence } = await live.finish();
   expect(evidence.all('takeover').map(({ change, by }) => `${change} ${by}`)).toEqual([

@@ -5,7 +5,7 @@ import type { Undated } from '../../../shared/evidence/event.ts';
 import type { CdpObject, Notice } from '../../../shared/protocol/commands.ts';
 import type { CdpEvent } from '../../../shared/recorder/cdp-session.ts';
 import type { Fence } from '../../../shared/tabs/fence.ts';
-import { sleep } from '../../../shared/time-limit.ts';
+import { sleep, within } from '../../../shared/time-limit.ts';
 import type { BrowserInfo, Tabs } from '../browser.ts';
 import { notServed } from './allowed-methods.ts';
 import { BROWSER_COMMANDS } from './browser-commands.ts';
@@ -31,6 +31,8 @@ export interface RelayOptions {
 
 /** How long a command waits for single sign-on to pass through, before it is refused. */
 const PASS_THROUGH_MS = 10_000;
+/** A page that is stuck, or on its way to another, must not hold a hand-back up. */
+const CATCH_UP_MS = 10_000;
 const MOST_TABS = 50;
 const MOST_EARLY = 500;
 const SHAPES_A_TAB = /^Target\.|^Page\.(frameNavigated|navigatedWithinDocument|javascriptDialog)/;
@@ -143,8 +145,13 @@ export class Relay extends EventEmitter<{ touched: []; tabEvent: [target: Target
   /** Gives a person's tabs back to the product. */
   async handBack(): Promise<void> {
     const held = [...this.targets.tabs.values()].filter((tab) => tab.isHeld);
+    // The product never heard of a dialog that the person left open, and the page answers nothing until it closes.
+    const dialogs = held.filter((tab) => tab.dialog);
+    await Promise.all(
+      dialogs.map((tab) => tab.sendQuietly('Page.handleJavaScriptDialog', { accept: false })),
+    );
     for (const tab of held) tab.isHeld = false;
-    await Promise.all(held.map((tab) => catchUp(tab)));
+    await within(CATCH_UP_MS, Promise.all(held.map((tab) => catchUp(tab))));
     for (const tab of held) {
       this.targets.announceChange(tab);
       if (this.targets.tabs.has(tab.tab)) this.targets.announce(tab);

@@ -22,8 +22,14 @@ export function useLiveView(attempt: string): Live {
 
   useEffect(() => {
     let isOver = false;
+    let shown: string | undefined;
     const onMessage = (message: ToViewer): void => {
-      if (message.type === 'state') update({ state: message.state });
+      if (message.type === 'state') {
+        // A click on the last tab's picture would land somewhere in the next.
+        if (message.state.shown !== shown) update({ frame: undefined, choices: undefined });
+        shown = message.state.shown;
+        update({ state: message.state });
+      }
       if (message.type === 'frame') update({ frame: message });
       if (message.type === 'choices') update({ choices: message.choices });
       if (message.type === 'problem') update({ problem: message.text });
