@@ -193,7 +193,7 @@ export class Attempt extends EventEmitter<{ change: []; browserEvents: [BrowserE
     if (!prepare || !this.browser) return;
     if (this.browser.browser?.info.version.startsWith('Firefox'))
       this.context.say("Tabwitness can't log in for you in Firefox. Log in by hand.");
-    else await this.browser.whileDriven(() => prepare(attemptUrl));
+    else await this.browser.whileDriven(() => prepare(browserSocketOf(attemptUrl)));
   }
 
   async #oversee({ reply }: Performance): Promise<void> {
@@ -247,7 +247,7 @@ export class Attempt extends EventEmitter<{ change: []; browserEvents: [BrowserE
 
     const attemptUrl = `${daemon.url}/attempt/${this.secret}`;
     const cdpUrl = this.browser && product.kind === 'command' ? attemptUrl : undefined;
-    const cdpWsUrl = cdpUrl && `${cdpUrl.replace('http', 'ws')}/devtools/browser`;
+    const cdpWsUrl = cdpUrl && browserSocketOf(cdpUrl);
     this.brief = { prompt: setup.prompt, startUrl: setup.startUrl, attemptUrl, cdpUrl, cdpWsUrl };
     this.emit('change');
     return this.brief;
@@ -337,4 +337,8 @@ export class Attempt extends EventEmitter<{ change: []; browserEvents: [BrowserE
       `The evidence could not be written: ${cause}. Mend that, then go on with --resume.`,
     );
   }
+}
+
+function browserSocketOf(attemptUrl: string): string {
+  return `${attemptUrl.replace('http', 'ws')}/devtools/browser`;
 }
