@@ -17,6 +17,13 @@ const WAIT_FOR_ATTACH_MS = 20_000;
  */
 const NOT_RUN = /^(Debugger is not attached|Cannot access a chrome-extension:)/;
 
+/** The debugger was forced off while a command was under way, so it may have run. */
+const CUT_SHORT = /^Detached while handling command/;
+
+/** Reads, and settings that went with the debugger. Playwright gives up on a page if one of these fails. */
+const SAFE_TO_REPEAT =
+  /^(Emulation|Target)\.|^(Page|Network)\.set(?!Document)|\.(enable|disable|get|query|describe|capture|add|createIsolated|runIfWaiting)/;
+
 export interface TabDebuggerOptions extends Omit<DebuggedTabOptions, 'send' | 'userAgent'> {
   /** Resolves once the tab counts as detached, or has turned out to be closed. */
   onRefused(reason: string): Promise<void>;
@@ -42,7 +49,8 @@ export class TabDebugger {
         api()
           .sendCommand({ tabId, sessionId }, method, params as CdpObject)
           .catch(async (error) => {
-            if (NOT_RUN.test(messageOf(error))) await onRefused(messageOf(error));
+            const message = messageOf(error);
+            if (NOT_RUN.test(message) || CUT_SHORT.test(message)) await onRefused(message);
             throw error;
           }),
     });
@@ -85,7 +93,9 @@ export class TabDebugger {
       try {
         return await this.shared.relay(method, params, child);
       } catch (error) {
-        if (this.#isAttached || !NOT_RUN.test(messageOf(error))) throw error;
+        const message = messageOf(error);
+        const mayRepeat = NOT_RUN.test(message) || (CUT_SHORT.test(message) && SAFE_TO_REPEAT.test(method));
+        if (this.#isAttached || !mayRepeat) throw error;
       }
     }
   }

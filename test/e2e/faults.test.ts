@@ -118,7 +118,12 @@ test("another extension's frame, there before the attach or on focus, and a PDF 
   const state = (tab) => tab.evaluate('[document.body.dataset.menu, innerWidth]').catch(String);
 
   await page.reload();
-  await page.focus('#password').catch(() => {});
+  // The page stays busy, so both are under way when the debugger is forced off. Only the read may be sent again.
+  const session = await context.newCDPSession(page);
+  const expression = 'password.focus(); for (const end = Date.now() + 1500; Date.now() < end; );';
+  const script = session.send('Runtime.evaluate', { expression }).catch(String);
+  expect((await session.send('Page.getFrameTree')).frameTree.frame.url).toBe(`${site.origin}/`);
+  expect(await script).toContain('Detached');
   await expect.poll(() => state(page), PATIENTLY).toEqual(['untouched', 412]);
 
   const [popup] = await Promise.all([
