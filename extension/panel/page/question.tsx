@@ -1,12 +1,13 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Question as Asked } from '../../../shared/protocol/panel.ts';
 import type { Act } from './attempt-card.tsx';
 
 /** One step of the form that builds a reply. */
 export function Question({ question, act }: { question: Asked; act: Act }): JSX.Element {
   const form = useRef<HTMLFormElement>(null);
-  useEffect(() => form.current?.querySelector<HTMLElement>('input, button')?.focus(), [question.text]);
+  // A later effect would take the focus back from someone who has already moved it.
+  useLayoutEffect(() => form.current?.querySelector<HTMLElement>('input, button')?.focus(), [question.text]);
   const answer = (event: Event): void => {
     event.preventDefault();
     void act({ type: 'answer', text: form.current?.querySelector('input')?.value ?? '' });
