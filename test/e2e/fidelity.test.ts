@@ -105,17 +105,13 @@ describe.each(['full', 'light', 'direct'])("the HAR of %s capture, beside the se
         .soft(bytesOf(response.content).toString('latin1'), nameOf(logged))
         .toBe(Buffer.from(sent).toString('latin1'));
     }
-    const lacking = pairs.filter((pair) => !whole.includes(pair) && !pair[0].response.redirectURL);
+    const lacking = pairs
+      .filter((pair) => !whole.includes(pair) && !pair[0].response.redirectURL)
+      .map(([, { url }]) => url.split(/[/=]/).at(-1))
+      // An extension can't pause a popup, so its first page may arrive before the debugger does.
+      .filter((name) => direct || !['popup', 'opened'].includes(name));
     if (isLight) expect(whole).toEqual([]);
-    else
-      expect(lacking.map(([, { url }]) => url.split(/[/=]/).at(-1))).toEqual([
-        'cut',
-        'cors-refused',
-        'opaque',
-        'never-ends',
-
-        'events',
-      ]);
+    else expect(lacking).toEqual(['cut', 'cors-refused', 'opaque', 'never-ends', 'events']);
   });
 
   it('has the answers that no server gave', () => {

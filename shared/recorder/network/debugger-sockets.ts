@@ -25,7 +25,10 @@ export class DebuggerSockets {
         break;
       case 'Network.webSocketWillSendHandshakeRequest': {
         const request = this.#sockets.get(params.requestId)?.handshake.request;
-        if (request) request.headers = listHeaders(params.request.headers);
+        if (!request) break;
+        request.headers = listHeaders(params.request.headers);
+        // A busy browser reports late, so the time at which we heard of it would put it out of order.
+        request.at = params.wallTime * 1000;
         break;
       }
       case 'Network.webSocketHandshakeResponseReceived': {
@@ -63,7 +66,7 @@ export class DebuggerSockets {
     const kind = { seen_by: 'debugger', resource: 'websocket', from: target.sourceOf(undefined) } as const;
     const handshake = {
       ...start,
-      // The debugger does not date a socket, and its report can come after the backstop has seen the end.
+      // The debugger does not date a socket's creation, and its report can come after the backstop has seen the end.
       at: start.at - 2000,
       request: { ...start, ...kind, network_id: id, headers: [], pending: true } as RequestView,
       stage: 'sent' as Stage,
