@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { sha256 } from '../sha256.ts';
 import { knownRuns, rememberRun } from '../store/known-runs.ts';
-import { RUN_FILE, sha256 } from '../store/run-file.ts';
+import { RUN_FILE } from '../store/run-file.ts';
 
 /** The folders that the console shows, by key. No URL can name any other. */
 export function runsByKey(home: string): Map<string, string> {

@@ -36,7 +36,7 @@ export class Shelf {
     return this.#shown(key, found(dir, 'run'));
   }
 
-  /** Reads the attempt anew.  */
+  /** Reads the attempt anew. */
   async attempt(key: string, name: string, maySkim = false): Promise<ShownAttempt> {
     const attempt = found(await ShownAttempt.read(this.run(key), name, maySkim), 'attempt');
     this.#attempts.delete(`${key}/${name}`);

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../shared/message-of.ts';
 import { SetupError } from '../errors.ts';
+import { sha256 } from '../sha256.ts';
 import { printable } from '../terminal/printable.ts';
 import type { Answer, FetchedFile } from './answer.ts';
 
@@ -10,15 +10,15 @@ export type SavedFile = { path: string; mime: string; bytes: number; sha256: str
 
 /** Saves a file in a folder named for its hash, so that two files of one name never replace each other. */
 export function saveFile({ name, mime, bytes }: FetchedFile, dir: string): SavedFile {
-  const sha256 = createHash('sha256').update(bytes).digest('hex');
-  const path = join(dir, sha256.slice(0, 12), name);
+  const hash = sha256(bytes);
+  const path = join(dir, hash.slice(0, 12), name);
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, bytes);
   } catch (error) {
     throw new SetupError(`${name} could not be saved: ${messageOf(error)}. Name another folder with --out.`);
   }
-  return { path, mime, bytes: bytes.length, sha256 };
+  return { path, mime, bytes: bytes.length, sha256: hash };
 }
 
 /** Content goes to stdout, and all that is said about it to stderr. */

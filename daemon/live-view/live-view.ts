@@ -8,7 +8,7 @@ import { InputError } from '../errors.ts';
 import type { Attempt } from '../run/attempt.ts';
 import type { AttemptBrowser } from '../run/attempt-browser.ts';
 import { viewOf } from '../server/panel-view.ts';
-import { parseJson } from '../store/files.ts';
+import { parseJsonIfSound } from '../store/files.ts';
 import { Cast } from './cast.ts';
 import { Hands } from './hands.ts';
 import { FromViewer, type LiveState, PersonInput, type ViewerAction } from './messages.ts';
@@ -65,7 +65,7 @@ class LiveView {
       this.#refresh();
     });
     socket.on('message', (data) => {
-      const message = parseJson(data.toString(), FromViewer);
+      const message = parseJsonIfSound(data.toString(), FromViewer);
       if (!message) return viewer.tell({ type: 'problem', text: 'The daemon did not understand that.' });
       if (isInput(message)) return this.#shown?.hands.add(message);
       this.#act(message)

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError, SetupError } from '../errors.ts';
 import { didYouMean } from '../input/did-you-mean.ts';
-import { parseJson, replaceFile, toJson } from '../store/files.ts';
+import { parseJsonIfSound, replaceFile, toJson } from '../store/files.ts';
 
 const FILE = 'pairings.json';
 const FORMAT = 1;
@@ -29,9 +29,9 @@ export function readPairings(home: string): Pairing[] {
   const file = join(home, FILE);
   if (!existsSync(file)) return [];
   const text = readFileSync(file, 'utf8').trim();
-  const stored = parseJson(text, Stored);
+  const stored = parseJsonIfSound(text, Stored);
   if (stored) return stored.pairings;
-  const isNewer = parseJson(text, z.object({ format: z.int().gt(FORMAT) }));
+  const isNewer = parseJsonIfSound(text, z.object({ format: z.int().gt(FORMAT) }));
   throw new SetupError(
     isNewer
       ? `${file} was written by a newer Tabwitness. Update this one.`

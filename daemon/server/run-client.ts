@@ -6,7 +6,7 @@ import { homeDir, VERSION } from '../installation.ts';
 import { executeRun, type RunHooks, type RunResult } from '../run/execute.ts';
 import type { Brief } from '../run/performer.ts';
 import type { RunRequestInput } from '../run/request.ts';
-import { parseJson } from '../store/files.ts';
+import { parseJsonIfSound } from '../store/files.ts';
 import { findDaemon } from './advert.ts';
 import { startDaemon } from './daemon.ts';
 import { startOnPairingPort } from './pairing-port.ts';
@@ -50,7 +50,7 @@ function runRemotely(
       hooks.signal?.addEventListener('abort', () => send({ type: 'stop' }));
     });
     socket.on('message', (data) => {
-      const message = parseJson(data.toString(), ToCommand);
+      const message = parseJsonIfSound(data.toString(), ToCommand);
       switch (message?.type) {
         case 'progress':
           return hooks.onProgress?.(message.progress);

@@ -9,7 +9,7 @@ import { Brief } from '../run/performer.ts';
 import { Progress } from '../run/progress.ts';
 import { RunRequest } from '../run/request.ts';
 import { Terminal } from '../run/terminal.ts';
-import { parseJson } from '../store/files.ts';
+import { parseJsonIfSound } from '../store/files.ts';
 import type { Daemon } from './daemon.ts';
 
 export const RUN_SOCKET_PATH = '/api/run';
@@ -54,7 +54,7 @@ export function serveRunSocket(daemon: Daemon, socket: WebSocket): void {
 
   socket.on('error', () => socket.terminate()).on('close', () => stop.abort());
   socket.on('message', (data) => {
-    const message = parseJson(data.toString(), FromCommand);
+    const message = parseJsonIfSound(data.toString(), FromCommand);
     if (!message || (message.type === 'start' && message.version !== VERSION)) {
       return fail(
         `"tabwitness serve" is running as version ${VERSION}, which is not this command's. Restart it.`,

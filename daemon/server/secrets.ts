@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { sha256 } from '../store/run-file.ts';
+import { sha256 } from '../sha256.ts';
 
 export function newSecret(): string {
   return randomBytes(24).toString('hex');

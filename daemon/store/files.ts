@@ -34,15 +34,15 @@ export function readRecords<T>(file: string, schema: z.ZodType<T>): T[] {
   if (!existsSync(file)) return [];
   return readFileSync(file, 'utf8')
     .split('\n')
-    .flatMap((line) => parseJson(line, schema) ?? []);
+    .flatMap((line) => parseJsonIfSound(line, schema) ?? []);
 }
 
 /** Undefined for a file that is absent, damaged or of another shape. */
 export function readJsonIfSound<T>(file: string, schema: z.ZodType<T>): T | undefined {
-  return existsSync(file) ? parseJson(readFileSync(file, 'utf8'), schema) : undefined;
+  return existsSync(file) ? parseJsonIfSound(readFileSync(file, 'utf8'), schema) : undefined;
 }
 
-export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
+export function parseJsonIfSound<T>(text: string, schema: z.ZodType<T>): T | undefined {
   try {
     return schema.safeParse(JSON.parse(text)).data;
   } catch {

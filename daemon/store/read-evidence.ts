@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { Draft, type Event, Stamp } from '../../shared/evidence/event.ts';
 import { Evidence } from '../../shared/evidence/evidence.ts';
 import { Review } from '../../shared/evidence/verdict.ts';
+import { sha256 } from '../sha256.ts';
 import { BLOBS_DIR, EVENTS_FILE, REVIEWS_FILE, SEAL_FILE, Seal } from './attempt-files.ts';
 import { bodiesOf } from './bodies.ts';
 import { readJsonIfSound, readRecords } from './files.ts';
-import { sha256 } from './run-file.ts';
 
 export interface StoredAttempt {
   /** All that could be read, damaged or not. */

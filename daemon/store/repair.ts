@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Event, Stamp } from '../../shared/evidence/event.ts';
+import { sha256 } from '../sha256.ts';
 import { EVENTS_FILE, SEAL_FILE, type Seal } from './attempt-files.ts';
-import { parseJson, replaceFile, toJson } from './files.ts';
-import { sha256 } from './run-file.ts';
+import { parseJsonIfSound, replaceFile, toJson } from './files.ts';
 
 /** Closes an attempt that a killed daemon left open: drops a torn last line, says what happened, and seals it. */
 export function sealInterrupted(dir: string, attempt: Omit<Seal, 'events_sha256'>): void {
@@ -18,7 +18,7 @@ export function sealInterrupted(dir: string, attempt: Omit<Seal, 'events_sha256'
   const last = { seq: 0, t: 0 };
   for (let start = 0; start < whole; ) {
     const end = bytes.indexOf('\n', start);
-    const { seq = 0, t = 0 } = parseJson(bytes.toString('utf8', start, end), Stamp) ?? {};
+    const { seq = 0, t = 0 } = parseJsonIfSound(bytes.toString('utf8', start, end), Stamp) ?? {};
     Object.assign(last, { seq: Math.max(last.seq, seq), t: Math.max(last.t, t) });
     start = end + 1;
   }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -8,6 +7,7 @@ import { InputError } from '../errors.ts';
 import { checkShape } from '../input/check-shape.ts';
 import { Product } from '../run/product.ts';
 import { Task } from '../run/suite.ts';
+import { sha256 } from '../sha256.ts';
 
 export const FORMAT = 1;
 export const RUN_FILE = 'run.json';
@@ -60,10 +60,6 @@ export function readRunFile(dir: string): RunFile {
     );
   }
   return checkShape(RunFile, data, file);
-}
-
-export function sha256(data: string | Uint8Array): string {
-  return createHash('sha256').update(data).digest('hex');
 }
 
 /** The hash of a JSON value, whatever the order of its keys. */

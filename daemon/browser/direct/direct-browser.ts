@@ -1,6 +1,6 @@
 import type { ParamsOf, ResultOf, TabCommandName, TabsSettings } from '../../../shared/protocol/commands.ts';
 import { withTimeLimit } from '../../../shared/time-limit.ts';
-import { sha256 } from '../../store/run-file.ts';
+import { sha256 } from '../../sha256.ts';
 import { type Browser, type BrowserInfo, commandLimitMs, type Tabs, type TabsListener } from '../browser.ts';
 import { Connection } from './connection.ts';
 import { DirectTabs } from './direct-tabs.ts';

@@ -22,7 +22,7 @@ import {
 } from '../../../shared/protocol/messages.ts';
 import type { PanelAction, PanelView } from '../../../shared/protocol/panel.ts';
 import { withTimeLimit } from '../../../shared/time-limit.ts';
-import { parseJson } from '../../store/files.ts';
+import { parseJsonIfSound } from '../../store/files.ts';
 import { commandLimitMs } from '../browser.ts';
 
 /** The daemon's side of an attempt that runs in this extension. */
@@ -125,8 +125,8 @@ export class ExtensionLink extends EventEmitter<{
   }
 
   #greet(socket: WebSocket, text: string): void {
-    const protocol = parseJson(text, Hello.pick({ protocol: true }))?.protocol;
-    const hello = parseJson(text, Hello);
+    const protocol = parseJsonIfSound(text, Hello.pick({ protocol: true }))?.protocol;
+    const hello = parseJsonIfSound(text, Hello);
     if (!hello || protocol !== PROTOCOL_VERSION) {
       const reason = `The extension speaks protocol ${protocol} and the daemon ${PROTOCOL_VERSION}. Update the older one.`;
       socket.close(CLOSE_REFUSED, reason);
@@ -167,7 +167,7 @@ export class ExtensionLink extends EventEmitter<{
   }
 
   #receive(socket: WebSocket, text: string): void {
-    const message = parseJson(text, FromExtension);
+    const message = parseJsonIfSound(text, FromExtension);
     if (!message) return void socket.close(CLOSE_POLICY, 'That message does not fit the protocol.');
     this.#lastHeard = Date.now();
     if ('n' in message) {

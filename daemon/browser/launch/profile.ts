@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { type Address, LAUNCH_FILE } from '../../../shared/protocol/messages.ts';
 import { SetupError } from '../../errors.ts';
 import { extensionDir, homeDir } from '../../installation.ts';
-import { sha256 } from '../../store/run-file.ts';
+import { sha256 } from '../../sha256.ts';
 
 /** The folders of one launch. */
 export interface Profile {

@@ -2,7 +2,7 @@ import type { WebSocket } from 'ws';
 import { z } from 'zod';
 import { messageOf } from '../../../shared/message-of.ts';
 import { CdpObject } from '../../../shared/protocol/commands.ts';
-import { parseJson } from '../../store/files.ts';
+import { parseJsonIfSound } from '../../store/files.ts';
 import { Refusal } from './refusal.ts';
 import { newSessionId, Session } from './session.ts';
 import type { Target } from './target.ts';
@@ -47,7 +47,7 @@ export class Client {
 
   /** Answers one message. `run` is called before anything is awaited, which keeps commands in order. */
   async answer(text: string, run: (call: Call) => Promise<object>): Promise<void> {
-    const message = parseJson(text, Message);
+    const message = parseJsonIfSound(text, Message);
     if (!message) {
       this.#send({
         error: { code: -32600, message: 'A message must be JSON with an integer "id" and a "method".' },
@@ -117,5 +117,5 @@ function toCdpError(method: string, error: unknown): z.infer<typeof CdpError> {
   if (error instanceof z.ZodError)
     return { code: -32602, message: `Invalid parameters: ${z.prettifyError(error)}` };
   // The browser's own errors arrive as JSON in a message, and clients match on their text.
-  return parseJson(messageOf(error), CdpError) ?? { code: -32000, message: messageOf(error) };
+  return parseJsonIfSound(messageOf(error), CdpError) ?? { code: -32000, message: messageOf(error) };
 }

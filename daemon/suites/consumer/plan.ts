@@ -6,11 +6,11 @@ import { weaknessesOf } from '../../checks/warnings.ts';
 import { InputError } from '../../errors.ts';
 import { checkShape } from '../../input/check-shape.ts';
 import { Duration } from '../../input/duration.ts';
+import { readJsonFile } from '../../input/json-file.ts';
 import { WebAddress } from '../../input/web-address.ts';
 import { listSome } from '../../report/wording.ts';
 import type { Plan, PlanRequest } from '../../run/suite.ts';
 import { Manifest, ManifestTask, uniqueBy } from './formats.ts';
-import { readJson } from './json.ts';
 import { laneOf } from './lane.ts';
 import { type Prompt, readPrompts } from './read-prompts.ts';
 import type { ConsumerTask } from './task.ts';
@@ -35,7 +35,7 @@ export function plan(request: PlanRequest): Plan<ConsumerTask> {
       `The consumer suite needs --${flag} FILE: the manifest lists the tasks, and has no prompts.`,
     );
   }) as [string, string];
-  const manifest = checkShape(RunManifest, readJson(manifestFile), manifestFile);
+  const manifest = checkShape(RunManifest, readJsonFile(manifestFile), manifestFile);
   const prompts = readPrompts(promptsFile);
   const timeout_ms = options.timeLimit
     ? checkShape(Duration, options.timeLimit, '--time-limit')

@@ -6,8 +6,8 @@ import { GUARD_FIELDS } from '../../checks/guards.ts';
 import { InputError } from '../../errors.ts';
 import { checkShape } from '../../input/check-shape.ts';
 import { parseDocument } from '../../input/document.ts';
+import { parseJson } from '../../input/json-file.ts';
 import { readTextFile } from '../../input/text-file.ts';
-import { parseJson } from './json.ts';
 import { readSheet, type WrittenRow } from './prompt-sheet.ts';
 
 const Prompt = z.object({

@@ -1,7 +1,7 @@
 import { checkShape } from '../../input/check-shape.ts';
+import { readJsonFile } from '../../input/json-file.ts';
 import { auditRun, auditSelection, type Sources } from './audit.ts';
 import { Exclusions, Manifest, Results } from './formats.ts';
-import { readJson } from './json.ts';
 import { type ConsumerSummary, tally } from './tally.ts';
 
 export interface ConsumerScores {
@@ -32,9 +32,9 @@ export function scoreConsumerFiles(paths: {
   exclusions?: string[];
 }): ConsumerScores {
   return score({
-    manifest: checkShape(Manifest, readJson(paths.manifest), paths.manifest),
-    results: checkShape(Results, readJson(paths.results), paths.results),
-    exclusions: (paths.exclusions ?? []).map((path) => checkShape(Exclusions, readJson(path), path)),
+    manifest: checkShape(Manifest, readJsonFile(paths.manifest), paths.manifest),
+    results: checkShape(Results, readJsonFile(paths.results), paths.results),
+    exclusions: (paths.exclusions ?? []).map((path) => checkShape(Exclusions, readJsonFile(path), path)),
   });
 }
 

@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import { messageOf } from '../../../shared/message-of.ts';
-import { InputError } from '../../errors.ts';
 import { checkShape } from '../../input/check-shape.ts';
-import { readTextFile } from '../../input/text-file.ts';
+import { readJsonFile } from '../../input/json-file.ts';
 import { SITES, type Site, siteNamed } from './task.ts';
 
 const Environment = z
@@ -49,13 +47,4 @@ export type Config = z.output<typeof Config>;
 /** Upstream's configuration file, or its defaults when there is none. */
 export function readConfig(file: string | undefined): Config {
   return file === undefined ? Config.parse({}) : checkShape(Config, readJsonFile(file), file);
-}
-
-export function readJsonFile(file: string): unknown {
-  const text = readTextFile(file);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`${file}: this is not valid JSON (${messageOf(error)})`);
-  }
 }

@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../errors.ts';
 import { checkShape } from '../../input/check-shape.ts';
+import { readJsonFile } from '../../input/json-file.ts';
 import { readTextFile } from '../../input/text-file.ts';
 import { homeDir } from '../../installation.ts';
-import { type Config, readJsonFile } from './config.ts';
-import { ensurePinned, PINNED_COMMIT, type PinnedFile, sha256 } from './download.ts';
+import { sha256 } from '../../sha256.ts';
+import type { Config } from './config.ts';
+import { ensurePinned, PINNED_COMMIT, type PinnedFile } from './download.ts';
 import { parseJson } from './python/json.ts';
 import { WebArenaTask } from './task.ts';
 

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '../../../shared/message-of.ts';
 import { SetupError } from '../../errors.ts';
+import { sha256 } from '../../sha256.ts';
 
 /** Release 1.2.3 of ServiceNow/webarena-verified. */
 export const PINNED_COMMIT = '6473f72db5dcefc97b5725b59e734504edc28a21';
@@ -14,10 +14,6 @@ export interface PinnedFile {
   /** Below upstream's `assets/dataset`. */
   path: string;
   sha256: string;
-}
-
-export function sha256(bytes: Uint8Array | string): string {
-  return createHash('sha256').update(bytes).digest('hex');
 }
 
 /** Makes sure that `target` is the pinned file, downloading it when it is missing or damaged. */

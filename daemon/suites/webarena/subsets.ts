@@ -4,10 +4,11 @@ import { z } from 'zod';
 import { InputError } from '../../errors.ts';
 import { checkShape } from '../../input/check-shape.ts';
 import { didYouMean } from '../../input/did-you-mean.ts';
+import { readJsonFile } from '../../input/json-file.ts';
 import { homeDir } from '../../installation.ts';
-import { readJsonFile } from './config.ts';
+import { sha256 } from '../../sha256.ts';
 import type { DatasetSource } from './dataset.ts';
-import { ensurePinned, sha256 } from './download.ts';
+import { ensurePinned } from './download.ts';
 
 /** Upstream's own subsets, with the SHA-256 of each file. */
 const BUNDLED = new Map([

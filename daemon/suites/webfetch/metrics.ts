@@ -1,3 +1,4 @@
+import { sha256 } from '../../sha256.ts';
 import type { Acceptance } from './acceptance.ts';
 import type { Answer } from './answer/answer.ts';
 import type { AnchorResult } from './checks/anchors.ts';
@@ -11,7 +12,6 @@ import type { ResourceResult } from './checks/resources.ts';
 import { type Diagnostics, diagnose } from './diagnostics.ts';
 import type { Findings } from './findings.ts';
 import { ratio } from './python/multiset.ts';
-import { sha256 } from './python/strings.ts';
 import type { Task } from './task/task.ts';
 
 /** Upstream's `metrics` object. A result is null where the task does not declare its check. */

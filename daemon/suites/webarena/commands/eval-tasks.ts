@@ -2,6 +2,7 @@ import { closeSync, existsSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../../../shared/message-of.ts';
 import { InputError } from '../../../errors.ts';
+import { isFolder } from '../../../input/is-folder.ts';
 import { type Config, readConfig } from '../config.ts';
 import { Dataset, findDataset } from '../dataset.ts';
 import { type Filters, parseTaskIds, taskFilter } from '../filters.ts';
@@ -10,7 +11,7 @@ import { type Batch, summaryFile, summaryText } from './eval-summary.ts';
 import { type LoadedTask, loadTask, missingInputs } from './eval-task.ts';
 import { identityOf } from './identity.ts';
 import { type Level, log, logLine, sourceOf, writeJson } from './output.ts';
-import { isFolder, type TaskFolder, taskFoldersIn } from './task-folders.ts';
+import { type TaskFolder, taskFoldersIn } from './task-folders.ts';
 
 export interface EvalOptions extends Filters {
   outputDir: string;

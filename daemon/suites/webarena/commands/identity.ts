@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { VERSION } from '../../../installation.ts';
-import { sha256 } from '../download.ts';
+import { sha256 } from '../../../sha256.ts';
 
 /** The three keys by which a result names what scored it. They name Tabwitness, never upstream's release. */
 export interface Identity {

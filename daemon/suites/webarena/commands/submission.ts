@@ -13,10 +13,11 @@ import { create as createTar } from 'tar';
 import { globSync } from 'tinyglobby';
 import { messageOf } from '../../../../shared/message-of.ts';
 import { InputError } from '../../../errors.ts';
+import { isFolder } from '../../../input/is-folder.ts';
 import { TASK_COUNT } from '../dataset.ts';
 import { log, writeJson } from './output.ts';
 import { HAR_FILE, type Packing, RESPONSE_FILE, submissionSummary } from './submission-summary.ts';
-import { isFolder, taskFoldersIn } from './task-folders.ts';
+import { taskFoldersIn } from './task-folders.ts';
 import { trimHar } from './trim.ts';
 
 export interface SubmissionOptions {

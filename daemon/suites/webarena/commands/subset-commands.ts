@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { messageOf } from '../../../../shared/message-of.ts';
 import { InputError } from '../../../errors.ts';
 import { checkShape } from '../../../input/check-shape.ts';
-import { readConfig, readJsonFile } from '../config.ts';
+import { readJsonFile } from '../../../input/json-file.ts';
+import { readConfig } from '../config.ts';
 import { Dataset, type DatasetSource, findDataset } from '../dataset.ts';
 import {
   checksumOf,

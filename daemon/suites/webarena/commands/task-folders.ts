@@ -1,5 +1,6 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { isFolder } from '../../../input/is-folder.ts';
 
 export interface TaskFolder {
   id: number;
@@ -14,8 +15,4 @@ export function taskFoldersIn(dir: string): TaskFolder[] {
     .map((name) => ({ id: Number(name), path: join(dir, name) }))
     .filter(({ path }) => isFolder(path))
     .sort((a, b) => a.id - b.id);
-}
-
-export function isFolder(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }

@@ -1,5 +1,5 @@
+import { sha256 } from '../../../sha256.ts';
 import { Answer } from '../answer/answer.ts';
-import { sha256 } from '../python/strings.ts';
 import { type Contract, hasRecords, type RecordContract } from '../task/contract.ts';
 import { type AnchorResult, checkAnchors } from './anchors.ts';
 import { cardRecords, suppliedCardRecords } from './cards/card-records.ts';

@@ -1,4 +1,4 @@
-import { sha256 } from '../python/strings.ts';
+import { sha256 } from '../../../sha256.ts';
 import type { Task } from '../task/task.ts';
 
 const SMALLEST_FILE = 32;

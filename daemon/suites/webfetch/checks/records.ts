@@ -1,5 +1,6 @@
+import { sha256 } from '../../../sha256.ts';
 import { withPlainPunctuation } from '../answer/normalise.ts';
-import { collapse, fold, sha256, strip } from '../python/strings.ts';
+import { collapse, fold, strip } from '../python/strings.ts';
 import type { RecordContract } from '../task/contract.ts';
 
 export type Fields = Record<string, string>;

@@ -1,10 +1,12 @@
 // `list` and `validate`. Upstream ships its definitions; ours are the operator's download.
+
 import { join } from 'node:path';
 import { InputError } from '../../../errors.ts';
 import { didYouMean } from '../../../input/did-you-mean.ts';
+import { isFolder } from '../../../input/is-folder.ts';
 import { homeDir } from '../../../installation.ts';
 import { loadWebFetchEdition, type WebFetchTask } from '../edition/edition.ts';
-import { findFiles, isFolder } from '../edition/find-datasets.ts';
+import { findFiles } from '../edition/find-datasets.ts';
 import { type Registry, readRegistry, verifySuite } from '../edition/registry.ts';
 import { PUBLISHED_SUITES, type SuiteSummary } from '../edition/suites.ts';
 

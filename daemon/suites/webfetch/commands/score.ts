@@ -2,10 +2,10 @@ import { readFileSync, statSync } from 'node:fs';
 import { messageOf } from '../../../../shared/message-of.ts';
 import { codeOf, InputError } from '../../../errors.ts';
 import { checkShape } from '../../../input/check-shape.ts';
+import { readJsonFile } from '../../../input/json-file.ts';
 import { decodeText } from '../../../input/text-file.ts';
 import { isObject, metadataSchema } from '../answer/metadata.ts';
 import { unwrapViewerRow } from '../edition/dataset-file.ts';
-import { readJsonFile } from '../edition/json-file.ts';
 import { scoreWebFetch } from '../score.ts';
 
 export interface ScoreFlags {

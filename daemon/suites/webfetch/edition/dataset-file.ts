@@ -3,10 +3,11 @@ import { basename, dirname, extname, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../../errors.ts';
 import { checkShape } from '../../../input/check-shape.ts';
+import { parseJson } from '../../../input/json-file.ts';
 import { readTextFile } from '../../../input/text-file.ts';
+import { sha256 } from '../../../sha256.ts';
 import { isObject } from '../answer/metadata.ts';
-import { sha256 } from '../python/strings.ts';
-import { hashOfCases, parseJson } from './json-file.ts';
+import { hashOfCases } from './cases-hash.ts';
 import { suiteOf } from './suites.ts';
 
 const rowSchema = z.looseObject({

@@ -1,8 +1,9 @@
 import { InputError } from '../../../errors.ts';
+import { isFolder } from '../../../input/is-folder.ts';
 import { whyUnscorable } from '../score.ts';
 import type { UnknownCause } from '../unscorable.ts';
 import type { Dataset, TaskRow } from './dataset-file.ts';
-import { findDatasets, isFolder } from './find-datasets.ts';
+import { findDatasets } from './find-datasets.ts';
 import { checkBinding, type Population, readPopulation, taskId } from './population.ts';
 import type { SuiteSummary } from './suites.ts';
 

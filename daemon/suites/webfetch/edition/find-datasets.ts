@@ -1,7 +1,8 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../../errors.ts';
-import { sha256 } from '../python/strings.ts';
+import { isFolder } from '../../../input/is-folder.ts';
+import { sha256 } from '../../../sha256.ts';
 import { type Dataset, readDatasetFile } from './dataset-file.ts';
 import { readRegistry } from './registry.ts';
 import { bySuiteOrder } from './suites.ts';
@@ -9,14 +10,6 @@ import { bySuiteOrder } from './suites.ts';
 const DATASET_FILE = /^(?:dataset\.json|tasks\.json|.*\.jsonl)$/;
 const DEEPEST_FOLDER = 8;
 const MOST_FOLDERS = 20_000;
-
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
 
 /** The files below `folder` whose name fits, nearest first. */
 export function findFiles(folder: string, name: RegExp): string[] {

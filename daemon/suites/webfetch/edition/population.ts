@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { InputError } from '../../../errors.ts';
 import { checkShape } from '../../../input/check-shape.ts';
+import { readJsonFile } from '../../../input/json-file.ts';
 import type { Dataset } from './dataset-file.ts';
-import { readJsonFile } from './json-file.ts';
 
 const members = z.array(z.looseObject({ suite: z.string(), id: z.string() }));
 

@@ -3,8 +3,8 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../../errors.ts';
 import { checkShape } from '../../../input/check-shape.ts';
-import { sha256 } from '../python/strings.ts';
-import { readJsonFile } from './json-file.ts';
+import { readJsonFile } from '../../../input/json-file.ts';
+import { sha256 } from '../../../sha256.ts';
 
 const CATALOG_FIELDS = ['id', 'name', 'url', 'category', 'track', 'task_prompt'];
 

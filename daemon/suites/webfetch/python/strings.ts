@@ -1,5 +1,5 @@
 // The rules were written for Python strings: lengths are code points, and case is folded in full.
-import { createHash } from 'node:crypto';
+
 import { caseFold } from 'unicode-case-folding';
 
 export function fold(text: string): string {
@@ -70,8 +70,4 @@ export function* occurrences(text: string, needle: string): Generator<number> {
 export function tokensOf(text: string): string[] {
   const spaced = fold(text).replace(/[\u3400-\u9fff]/g, ' $& ');
   return spaced.match(/[\p{L}\p{N}]+/gu) ?? [];
-}
-
-export function sha256(data: string | Uint8Array): string {
-  return createHash('sha256').update(data).digest('hex');
 }

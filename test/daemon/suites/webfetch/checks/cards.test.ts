@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sha256 } from '../../../../../daemon/suites/webfetch/python/strings.ts';
+import { sha256 } from '../../../../../daemon/sha256.ts';
 import { contract, records, score } from '../scoring.ts';
 
 test.each([

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { sha256 } from '../../../../../daemon/suites/webfetch/python/strings.ts';
+import { sha256 } from '../../../../../daemon/sha256.ts';
 import { contract, HTML, PLAIN, passes, records, score } from '../scoring.ts';
 
 const rules = { hosts: ['site.test'], entry_path: '/s/[^/]+' };

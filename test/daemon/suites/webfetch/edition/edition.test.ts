@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { sha256 } from '../../../../../daemon/sha256.ts';
 import { loadWebFetchEdition } from '../../../../../daemon/suites/webfetch/edition/edition.ts';
-import { sha256 } from '../../../../../daemon/suites/webfetch/python/strings.ts';
 import { scratchDir } from '../../../../support/scratch.ts';
 
 const row = (id) => ({ id, url: 'https://site.test/' });

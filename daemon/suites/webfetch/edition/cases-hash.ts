@@ -1,23 +1,6 @@
 import { isLosslessNumber, parse } from 'lossless-json';
-import { messageOf } from '../../../../shared/message-of.ts';
-import { InputError } from '../../../errors.ts';
-import { readTextFile } from '../../../input/text-file.ts';
+import { sha256 } from '../../../sha256.ts';
 import { isObject } from '../answer/metadata.ts';
-import { sha256 } from '../python/strings.ts';
-
-export function readJsonFile(file: string): unknown {
-  return parseJson(readTextFile(file), file);
-}
-
-export function parseJson(text: string, source: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new InputError(
-      `${source}: ${text.trim() ? `not valid JSON: ${messageOf(error)}` : 'the file is empty'}`,
-    );
-  }
-}
 
 /** The hash by which a population names a dataset's cases. Numbers keep their spelling, as Python writes `1.0`. */
 export function hashOfCases(datasetText: string): string {

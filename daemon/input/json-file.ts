@@ -1,8 +1,8 @@
-import { messageOf } from '../../../shared/message-of.ts';
-import { InputError } from '../../errors.ts';
-import { readTextFile } from '../../input/text-file.ts';
+import { messageOf } from '../../shared/message-of.ts';
+import { InputError } from '../errors.ts';
+import { readTextFile } from './text-file.ts';
 
-export function readJson(file: string): unknown {
+export function readJsonFile(file: string): unknown {
   return parseJson(readTextFile(file), file);
 }
 
