@@ -21,7 +21,7 @@ interface Options extends BrowserOptions, CaptureOptions, GateOptions {
   siteUrl?: string;
   shard?: { index: number; count: number };
   resume?: boolean;
-  redo?: 'unknown';
+  redo?: 'unknown' | 'stopped';
   takeoverWait?: string;
   json?: boolean;
 }
@@ -47,7 +47,10 @@ export function addRunCommand(program: Command): void {
     .option('--shard <i/n>', 'run one part of the plan', shard)
     .option('--resume', 'go on with the run in --out')
     .addOption(
-      new Option('--redo <outcome>', 'with --resume: try these again, and keep both').choices(['unknown']),
+      new Option('--redo <outcome>', 'with --resume: try these again, and keep both').choices([
+        'unknown',
+        'stopped',
+      ]),
     )
     .option('--json', 'print the summary as JSON');
   addGateFlags(command);

@@ -43,7 +43,7 @@ export class ProductRun {
   }
 
   /** The attempts that are still to be made. */
-  remaining(redo: 'unknown' | undefined): Planned[] {
+  remaining(redo: 'unknown' | 'stopped' | undefined): Planned[] {
     return this.folder.file.plan.filter((planned) => {
       const row = this.rows.get(planned.dir);
       return !this.folder.task(planned.task_id)?.task.unstartable && (!row || row.outcome === redo);

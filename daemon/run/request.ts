@@ -38,7 +38,7 @@ export const RunRequest = z.object({
     .refine(({ index, count }) => index <= count, 'must be i/n with i from 1 to n, such as 1/3')
     .optional(),
   resume: z.boolean().default(false),
-  redo: z.literal('unknown').optional(),
+  redo: z.enum(['unknown', 'stopped']).optional(),
   /** The names of variables whose values must reach no disk. */
   secrets: z.array(z.string()).default([]),
   takeoverWaitMs: z

@@ -38,7 +38,9 @@ export function printResults(runs: RunResult['runs'], asJson: boolean | undefine
 function table(attempts: SummaryRow[]): string[] {
   const hasRepeats = attempts.some(({ repeat }) => repeat > 1);
   const rows = attempts.map(({ task_id, repeat, outcome, duration_ms, reason, labels }) => {
-    const apart = labels.filter((label) => label !== 'rehearsal').map((label) => `[${LABEL_NAMES[label]}] `);
+    const apart = labels
+      .filter((label) => label !== 'rehearsal' && !reason.includes(`(${LABEL_NAMES[label]})`))
+      .map((label) => `[${LABEL_NAMES[label]}] `);
     const time = duration_ms === undefined ? '' : formatDuration(duration_ms);
     return [hasRepeats ? `${task_id} #${repeat}` : task_id, outcome, time, apart.join('') + reason];
   });

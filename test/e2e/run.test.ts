@@ -306,6 +306,18 @@ describe('an interrupted run', () => {
     expect(JSON.parse(work.read('out/attempts/b-1/verdict.json')).outcome).toBe('unknown');
   });
 
+  test('by Ctrl-C keeps the stopped attempt when resumed, until --redo stopped', async () => {
+    const work = project(STALLS, [task('a'), task('b')]);
+    const { child, done } = await stallAt(work, 'a');
+    child.kill('SIGINT');
+    await done;
+    await work.run(['--resume']);
+    expect(outcomes(work.summary())).toEqual(['stopped', 'passed']);
+    await work.run(['--resume', '--redo', 'stopped']);
+    expect(outcomes(work.summary())).toEqual(['passed', 'passed']);
+    expect(work.read('starts')).toBe('a b a ');
+  });
+
   test('by a suspension has a gap, and a deadline that spans it is unknown', async () => {
     const work = project(STALLS, [task('a', { timeout: '12s' })]);
     const { child, done } = await stallAt(work, 'a');
