@@ -60,13 +60,13 @@ function watchedBrowser(port, site) {
   let browser = null;
   const page = () =>
     vi.waitFor(async () => {
+      // Playwright pauses a tab that opens while it connects, and can leave it paused.
+      expect(await (await fetch(`http://127.0.0.1:${port}/json/list`)).text()).toContain(site);
       if (!browser?.isConnected()) browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
       const tab = browser
         .contexts()[0]
         .pages()
         .find((each) => each.url().startsWith(site));
-      // Playwright can miss the first navigation of a tab that opens while it connects.
-      if (!tab) await browser.close();
       await tab.waitForLoadState();
       return tab;
     }, PATIENCE);
