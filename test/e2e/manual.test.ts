@@ -190,7 +190,8 @@ describe('a person, as a baseline', () => {
     },
   };
 
-  it.each(Object.keys(WAYS))('passes %s from the panel, and is not marked as helped', async (task) => {
+  it.for(Object.keys(WAYS))('passes %s from the panel, and is not marked as helped', async (task, test) => {
+    test.skip(task === 'robot-check' && !own.isHeaded, 'Xvfb is not installed, and a headless browser fails');
     const hold = task === 'hold' ? ['--hold', '2s'] : [];
     const run = startRun(
       ['skills', '--tasks', task, '--product', 'person', '--browser', 'paired', ...hold],

@@ -66,6 +66,7 @@ export async function startOwnBrowser({ userData = scratchDir(), others = [] as 
     panel,
     open,
     userData,
+    isHeaded: display !== undefined,
     /** The tab that shows an address with this in it, once there is one. */
     async tabAt(part: string) {
       const found = await browser.waitForTarget(
