@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { GateOptions } from '../report/gate.ts';
+import type { RunRequestInput } from '../run/request.ts';
 import { SUITES } from '../suites/index.ts';
 import {
   addBrowserFlags,
@@ -21,7 +22,7 @@ interface Options extends BrowserOptions, CaptureOptions, GateOptions {
   siteUrl?: string;
   shard?: { index: number; count: number };
   resume?: boolean;
-  redo?: 'unknown' | 'stopped';
+  redo?: RunRequestInput['redo'];
   takeoverWait?: string;
   json?: boolean;
 }

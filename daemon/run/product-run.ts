@@ -9,6 +9,7 @@ import { RunFolder } from '../store/run-folder.ts';
 import type { Summary, SummaryRow } from '../store/summary.ts';
 import { deriveAttempt, deriveRun } from './derive.ts';
 import { holdsRun } from './out-folder.ts';
+import type { RunRequest } from './request.ts';
 import type { Suite } from './suite.ts';
 
 /** One product's run folder while a run writes to it, with the results so far. */
@@ -43,7 +44,7 @@ export class ProductRun {
   }
 
   /** The attempts that are still to be made. */
-  remaining(redo: 'unknown' | 'stopped' | undefined): Planned[] {
+  remaining(redo: RunRequest['redo']): Planned[] {
     return this.folder.file.plan.filter((planned) => {
       const row = this.rows.get(planned.dir);
       return !this.folder.task(planned.task_id)?.task.unstartable && (!row || row.outcome === redo);
