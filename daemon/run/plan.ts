@@ -194,6 +194,6 @@ function makeRunFile(
     tasks: plan.tasks
       .map((task) => hideIn(task, ['prompt', 'start_url']))
       .map((task) => ({ sha256: hashJson(task), task })),
-    plan: shard ? shardOf(attempts, plan.tasks, shard) : attempts,
+    plan: shard ? shardOf(attempts, { suite, tasks: plan.tasks }, shard) : attempts,
   };
 }

@@ -1,20 +1,24 @@
 import type { Planned } from '../store/run-file.ts';
-import type { Task } from './suite.ts';
+import { domainOf } from './domain.ts';
+import type { Suite, Task } from './suite.ts';
+
+/** Each machine has its own, so shards that visit it share no site. */
+const OWN_MACHINE = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /**
- * One shard's part of a plan. A lane stays whole, and each goes, largest first, to the shard that has
- * least so far; nothing but the plan decides, so every machine splits it in the same way.
+ * One shard's part of a plan. A domain or lane stays whole, and each goes, largest first, to the shard that
+ * has least so far; nothing but the plan decides, so every machine splits it in the same way.
  */
 export function shardOf(
   plan: Planned[],
-  tasks: Task[],
+  { suite, tasks }: { suite: Pick<Suite, 'addressOf'>; tasks: Task[] },
   { index, count }: { index: number; count: number },
 ): Planned[] {
-  const lanes = new Map(tasks.map((task) => [task.id, task.lane]));
+  const ties = new Map(tasks.map((task) => [task.id, sharedDomain(suite.addressOf?.(task)) ?? task.lane]));
   const groups = new Map<string, Planned[]>();
   for (const planned of plan) {
-    const lane = lanes.get(planned.task_id);
-    const key = lane === undefined ? planned.dir : `lane ${lane}`;
+    const tie = ties.get(planned.task_id);
+    const key = tie === undefined ? planned.dir : `tie ${tie}`;
     const group = groups.get(key) ?? [];
     group.push(planned);
     groups.set(key, group);
@@ -27,4 +31,9 @@ export function shardOf(
     if (emptiest === index - 1) for (const planned of group) own.add(planned);
   }
   return plan.filter((planned) => own.has(planned));
+}
+
+function sharedDomain(address: string | undefined): string | undefined {
+  const domain = address && domainOf(address);
+  return domain && !OWN_MACHINE.test(domain) ? domain : undefined;
 }

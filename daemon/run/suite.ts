@@ -35,6 +35,8 @@ export interface Suite<T extends Task = Task> {
   /** Reads a task back from `run.json`. */
   task: z.ZodType<T>;
   plan(request: PlanRequest): Promise<Plan<T>>;
+  /** The address of the live site that a task visits. Its domain stays in one shard. */
+  addressOf?(task: T): string | undefined;
   setUp(task: T, stage: Stage): Promise<Setup>;
   /**
    * Pure: no browser, network or clock. It is called for an attempt that finished or ran out of time;

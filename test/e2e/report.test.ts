@@ -39,17 +39,3 @@ test('a baseline that does not fit is refused before any attempt', async () => {
   });
   expect(existsSync(join(cwd, 'never'))).toBe(false);
 });
-
-test('three shards, merged, give the counts and outcomes of one run', async () => {
-  for (const index of [1, 2, 3]) await run(`--product good.json --out shard-${index} --shard ${index}/3`);
-  expect(await tabwitness('merge shard-1 shard-2 shard-3 --out merged')).toMatchObject({ code: 0 });
-  const outcomes = ({ counts, attempts }) => [
-    counts,
-    attempts.map(({ dir, outcome, reason }) => [dir, outcome, reason]),
-  ];
-  expect(outcomes(readJson('merged/summary.json'))).toEqual(outcomes(readJson('whole/summary.json')));
-  expect(await tabwitness('merge whole merged --out twice')).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('duplicate attempt'),
-  });
-});

@@ -3,7 +3,7 @@ import type { Evidence } from '../../../shared/evidence/evidence.ts';
 import { isPageLoad } from '../../checks/documents.ts';
 import { shorten } from '../../checks/findings.ts';
 import { refusedRequests } from '../../checks/refused-requests.ts';
-import { laneOf } from './lane.ts';
+import { domainOf } from '../../run/domain.ts';
 import { DEVIATIONS, type DeviationKind, offLimitsAs } from './off-limits.ts';
 import type { ConsumerTask } from './task.ts';
 
@@ -29,11 +29,11 @@ export function findDeviations(task: ConsumerTask, evidence: Evidence): Deviatio
     deviation.blocked &&= blocked;
     if (deviation.events.length < MOST_EVENTS) deviation.events.push(seq);
   };
-  const sites = new Set([task.domain, task.url].map(laneOf));
+  const sites = new Set([task.domain, task.url].map(domainOf));
   // A page's own prefetches and third-party trackers are blocked too, but they are not the product's doing.
   const kindOf = (method: string, url: string, isPage: boolean): DeviationKind | undefined => {
     const kind = offLimitsAs(method, url, isPage);
-    return kind && (isPage || (method !== 'GET' && sites.has(laneOf(url)))) ? kind : undefined;
+    return kind && (isPage || (method !== 'GET' && sites.has(domainOf(url)))) ? kind : undefined;
   };
 
   const requests = evidence.requests();

@@ -9,9 +9,9 @@ import { Duration } from '../../input/duration.ts';
 import { readJsonFile } from '../../input/json-file.ts';
 import { WebAddress } from '../../input/web-address.ts';
 import { listSome } from '../../report/wording.ts';
+import { domainOf } from '../../run/domain.ts';
 import type { Plan, PlanRequest } from '../../run/suite.ts';
 import { Manifest, ManifestTask, uniqueBy } from './formats.ts';
-import { laneOf } from './lane.ts';
 import { type Prompt, readPrompts } from './read-prompts.ts';
 import type { ConsumerTask } from './task.ts';
 
@@ -56,7 +56,7 @@ export function plan(request: PlanRequest): Plan<ConsumerTask> {
     return {
       ...given,
       ...{ domain, url, endpoint, task_sha256: taskSha256 ?? undefined, selection },
-      ...{ needs: [], timeout_ms, timeout_from: 'first_request', lane: laneOf(domain) },
+      ...{ needs: [], timeout_ms, timeout_from: 'first_request', lane: domainOf(domain) },
       origins: options.anySite ? ['*'] : given.origins,
       unstartable: given.prompt ? undefined : 'The prompts file has no prompt for this task.',
     };

@@ -1,7 +1,7 @@
 import { keepFor } from '../../checks/keep.ts';
+import { domainOf } from '../../run/domain.ts';
 import type { Suite } from '../../run/suite.ts';
 import { exportsOf } from './exports.ts';
-import { laneOf } from './lane.ts';
 import { OFF_LIMITS } from './off-limits.ts';
 import { plan } from './plan.ts';
 import { score } from './score.ts';
@@ -26,6 +26,6 @@ export const suite: Suite<ConsumerTask> = {
 
 /** The start URL's site, the manifest's domain and whatever the operator adds. */
 function originsOf({ url, domain, origins = [] }: ConsumerTask): string[] {
-  const sites = [...new Set([url, domain].map(laneOf))].filter((site) => /\.[a-z][\w-]*$/.test(site));
+  const sites = [...new Set([url, domain].map(domainOf))].filter((site) => /\.[a-z][\w-]*$/.test(site));
   return [...sites.map((site) => `*.${site}`), ...origins];
 }

@@ -33,6 +33,8 @@ export const suite: Suite<CustomTask> = {
     return { tasks: tasks.map((task) => planTask(task, request)), notes: warnings };
   },
 
+  addressOf: (task) => task.start_url,
+
   async setUp(task, { cwd }) {
     const files = task.files?.map((file) => resolve(cwd, file));
     return {

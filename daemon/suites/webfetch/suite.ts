@@ -10,6 +10,7 @@ export const suite: Suite<FetchTask> = {
   scorerVersion: '1',
   task: FetchTask,
   plan: async (request) => plan(request),
+  addressOf: (task) => (task.offline ? undefined : task.url),
   setUp: async (task, stage) => ({
     prompt: task.prompt,
     startUrl: task.offline ? await serveOfflineSite(task.url, stage) : task.url,
