@@ -30,6 +30,7 @@ export async function startChromium() {
     const target = await CDP.New(address);
     const client = await CDP({ ...address, target, local: true });
     const sent: string[] = [];
+    const loaded = new Set<string>();
     const session = {
       send(method, params, child) {
         sent.push(method);
@@ -48,7 +49,9 @@ export async function startChromium() {
         return result.value;
       },
       async visit(url: string) {
-        await Promise.all([client.Page.loadEventFired(), client.Page.navigate({ url })]);
+        // The load of the page before can come late, so only this navigation's own counts.
+        const { loaderId } = await client.Page.navigate({ url });
+        while (!loaded.has(loaderId)) await client.Page.lifecycleEvent();
       },
       /** Types key by key, as a person does. */
       async type(selector: string, text: string) {
@@ -68,9 +71,10 @@ export async function startChromium() {
       tab.recorder.onEvent('tab', { method, params, child: sessionId }),
     );
     await client.Browser.setDownloadBehavior({ behavior: 'allow', downloadPath: scratchDir() });
-    // The blank tab's own load must not pass for that of the first visit.
     await tab.until(async () => (await tab.evaluate('document.readyState')) === 'complete');
     await tab.recorder.attach('tab', session);
+    client.Page.lifecycleEvent(({ name, loaderId }) => name === 'load' && loaded.add(loaderId));
+    await client.Page.setLifecycleEventsEnabled({ enabled: true });
     return tab;
   }
 
