@@ -8,6 +8,8 @@ const MEGA = 1024 * 1024;
 const LIMITS = {
   /** How long events gather before they become a batch. */
   batchMs: 50,
+  /** How long a batch that is on its way may stay off the disk. Nearly all are acknowledged sooner. */
+  unwrittenMs: 250,
   batchChars: 4 * MEGA,
   messageBytes: MAX_MESSAGE_BYTES,
   /** How much may be sent and not yet acknowledged: a slow daemon leaves the rest on disk. */
@@ -16,6 +18,9 @@ const LIMITS = {
   storedChars: 1024 * MEGA,
   memoryChars: 256 * MEGA,
 };
+
+/** A batch is written at once if its number is this far past the last written, so the disk knows how far they got. */
+const NUMBERS_PER_WRITE = 1000;
 
 interface QueuedBatch {
   attempt: string;
@@ -27,8 +32,8 @@ interface QueuedBatch {
 }
 
 /**
- * Evidence on its way to the daemon. A batch is kept until it is acknowledged: on disk, or in memory where
- * the disk fails. One that can't be delivered makes way for a gap. Numbers only rise and batches go in order,
+ * Evidence on its way to the daemon. A batch is kept until it is acknowledged: on disk if that takes a while, or in
+ * memory where the disk fails. One that can't be delivered makes way for a gap. Numbers only rise and batches go in order,
  * so the daemon knows a repeat by its number.
  */
 export class Outbox {
@@ -37,16 +42,19 @@ export class Outbox {
   readonly #gathering = new Map<string, { events: string[]; chars: number; since: number }>();
   readonly #queued = new Map<number, QueuedBatch>();
   readonly #sent = new Set<number>();
+  readonly #unwritten = new Set<number>();
   readonly #lost = new Map<string, { since: number; cause: string }>();
   readonly #waiters = new Set<() => void>();
   #chars = 0;
   #memoryChars = 0;
   #lastNumber = 0;
+  #lastWritten = 0;
   /** The latest gap that stands for a batch. */
   #lastStandIn = 0;
   #isOneAtATime = false;
   #send: ((message: string) => void) | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
+  #writeTimer: ReturnType<typeof setTimeout> | undefined;
   #writing: Promise<unknown> = Promise.resolve();
   #sending: Promise<void> = Promise.resolve();
 
@@ -69,31 +77,22 @@ export class Outbox {
       this.#noteLoss(attempt, event.at, "the extension's outbox was full");
     else {
       const chars = (this.#gathering.get(attempt)?.chars ?? 0) + text.length;
-      if (chars > Math.min(batchChars, messageBytes / 4)) void this.store();
+      if (chars > Math.min(batchChars, messageBytes / 4)) this.#makeBatches();
       this.#gather(attempt, text, event.at);
     }
-    this.#timer ??= setTimeout(() => this.store(), batchMs);
+    this.#timer ??= setTimeout(() => this.#makeBatches(), batchMs);
   }
 
   /** Makes batches of all that was added or lost. Resolves once the disk has taken or refused them. */
   async store(): Promise<void> {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    for (const [attempt, { events, chars, since }] of this.#gathering) {
-      this.#chars -= chars;
-      this.#enqueue(attempt, since, `[${events.join(',')}]`);
-    }
-    for (const [attempt, { since, cause }] of this.#lost)
-      this.#enqueue(attempt, since, JSON.stringify([gapSince(since, 'events_lost', cause)]));
-    this.#gathering.clear();
-    this.#lost.clear();
-    this.#pump();
+    this.#makeBatches();
+    this.#write();
     await this.#writing;
   }
 
   /** Resolves once all that was added so far is acknowledged, or a gap in its place is. */
   async drain(): Promise<void> {
-    void this.store();
+    this.#makeBatches();
     const last = this.#lastNumber;
     const oldest = (): number => this.#queued.keys().next().value ?? Number.POSITIVE_INFINITY;
     while (oldest() <= Math.max(last, this.#lastStandIn))
@@ -110,6 +109,7 @@ export class Outbox {
   connect(send: ((message: string) => void) | undefined): void {
     this.#send = send;
     this.#sent.clear();
+    this.#write();
     this.#pump();
   }
 
@@ -122,7 +122,8 @@ export class Outbox {
     this.#sent.delete(number);
     if (this.#queued.size === 0) this.#isOneAtATime = false;
     // If this fails, the batch is sent again after a restart and the daemon knows it as a repeat.
-    this.#disk.delete(number).catch(logged('deleting a batch from the outbox'));
+    if (!this.#unwritten.delete(number))
+      this.#disk.delete(number).catch(logged('deleting a batch from the outbox'));
     for (const wake of this.#waiters) wake();
     this.#waiters.clear();
     this.#pump();
@@ -148,7 +149,7 @@ export class Outbox {
       this.#chars += batch.chars;
       this.#lastNumber = number;
     }
-    this.#lastNumber = await this.#disk.unusedNumber();
+    this.#lastNumber = (await this.#disk.unusedNumber()) + NUMBERS_PER_WRITE;
   }
 
   #gather(attempt: string, text: string, at: number): void {
@@ -160,6 +161,23 @@ export class Outbox {
     this.#chars += text.length;
   }
 
+  #makeBatches(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    for (const [attempt, { events, chars, since }] of this.#gathering) {
+      this.#chars -= chars;
+      this.#enqueue(attempt, since, `[${events.join(',')}]`);
+    }
+    for (const [attempt, { since, cause }] of this.#lost)
+      this.#enqueue(attempt, since, JSON.stringify([gapSince(since, 'events_lost', cause)]));
+    this.#gathering.clear();
+    this.#lost.clear();
+    this.#pump();
+    const isWaiting = this.#sent.size < this.#queued.size;
+    if (isWaiting || this.#lastNumber >= this.#lastWritten + NUMBERS_PER_WRITE) this.#write();
+    else this.#writeTimer ??= setTimeout(() => this.#write(), this.#limits.unwrittenMs);
+  }
+
   #enqueue(attempt: string, since: number, events: string): void {
     // By the clock, so that numbers go on rising after a database that was wiped or never written.
     const number = Math.max(this.#lastNumber + 1, Date.now());
@@ -168,9 +186,21 @@ export class Outbox {
     this.#queued.set(number, batch);
     this.#chars += batch.chars;
     this.#memoryChars += batch.chars;
-    this.#writing = this.#disk
-      .add(number, { attempt, events })
-      .then(() => this.#dropFromMemory(batch), logged('writing a batch to the outbox'));
+    this.#unwritten.add(number);
+  }
+
+  #write(): void {
+    clearTimeout(this.#writeTimer);
+    this.#writeTimer = undefined;
+    for (const number of this.#unwritten) {
+      const batch = this.#queued.get(number);
+      if (batch?.events === undefined) continue;
+      this.#lastWritten = number;
+      this.#writing = this.#disk
+        .add(number, { attempt: batch.attempt, events: batch.events })
+        .then(() => this.#dropFromMemory(batch), logged('writing a batch to the outbox'));
+    }
+    this.#unwritten.clear();
   }
 
   #dropFromMemory(batch: QueuedBatch): void {

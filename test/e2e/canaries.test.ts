@@ -98,7 +98,12 @@ it.each(['full', 'light'])('leaves no secret in the run or the outbox under %s c
     product: { secrets: ['NAMED_SECRET'] },
     // A named profile outlives the run, and its outbox with it.
     flags: ['--capture', capture, '--profile', 'canary'],
-    env: { TABWITNESS_HOME: home, NAMED_SECRET: CANARIES.named, CANARIES: JSON.stringify(CANARIES) },
+    env: {
+      NODE_OPTIONS: `-r ${JSON.stringify(join(import.meta.dirname, '../fixtures/recorder/slow-disk.cjs'))}`,
+      TABWITNESS_HOME: home,
+      NAMED_SECRET: CANARIES.named,
+      CANARIES: JSON.stringify(CANARIES),
+    },
   }).finally(() => site.close());
 
   // The site got the real values: redaction changes only the evidence.

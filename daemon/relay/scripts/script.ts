@@ -22,6 +22,7 @@ const LINGERS =
   /\b(set(Timeout|Interval)|request\w+|then|addEventListener|\w*Observer|import)\s*\(|\b(window|globalThis|self|on\w+)(\.\w+)?\s*=(?![=>])|^\s*(async\s+)?function\s+\w/m;
 const READS_COOKIES =
   /\.\s*cookie\b(?!\s*=(?!=))|\[\s*['"`]cookie['"`]\s*\](?!\s*=(?!=))|\{[^{}]*\bcookie\b[^{}]*\}\s*=\s*document|\bcookieStore\b/;
+const NAME = /\/\/[#@] sourceURL=\s*(\S+)/g;
 
 /** A longer one is a client's library, which would keep the watch on every page for good. */
 const LONGEST_LINGERING = 32 * 1024;
@@ -38,7 +39,8 @@ export function scriptIn(method: string, params: CdpObject): SentScript | undefi
     isStanding,
     mayWrite: writes || (!isStanding && INDIRECT.test(source)),
     mayLinger: writes && source.length <= LONGEST_LINGERING && LINGERS.test(source),
-    readsCookies: READS_COOKIES.test(source),
-    names: Array.from(source.matchAll(/\/\/[#@] sourceURL=\s*(\S+)/g), ([, name = '']) => name),
+    // A client sends its library to each document, and a plain search of that is far quicker than a pattern.
+    readsCookies: source.includes('cookie') && READS_COOKIES.test(source),
+    names: source.includes('sourceURL=') ? Array.from(source.matchAll(NAME), ([, name = '']) => name) : [],
   };
 }

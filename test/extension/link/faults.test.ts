@@ -274,6 +274,24 @@ describe('a worker that is stopped', () => {
     await next.deliver();
     expect(urls(world.disk)).toEqual(['1', '2']);
   });
+
+  test('while the clock is set back, they do not pass for repeats of batches that were never written', async () => {
+    const world = await start({ limits: { unwrittenMs: 2 ** 30 } });
+    await world.worker.deliver();
+    const add = vi.spyOn(IDBObjectStore.prototype, 'add');
+    vi.useFakeTimers({ toFake: ['Date'] });
+    for (const url of ['1', '2', '3']) {
+      world.worker.outbox.add('a', visit(url));
+      await world.worker.deliver();
+      vi.setSystemTime(Date.now() + 400);
+    }
+    expect(add).toHaveBeenCalledTimes(1);
+    vi.setSystemTime(Date.now() - 3_600_000);
+    const next = await restart(world);
+    await next.batch(visit('4'));
+    await next.deliver();
+    expect(urls(world.disk)).toEqual(['1', '2', '3', '4']);
+  });
 });
 
 test('the link tries again when the address cannot be read', async () => {

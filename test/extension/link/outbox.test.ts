@@ -2,9 +2,10 @@ import 'fake-indexeddb/auto';
 import { EventEmitter } from 'node:events';
 import { setImmediate as turn } from 'node:timers/promises';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { ExtensionTabs } from '../../../daemon/browser/extension/extension-tabs.ts';
 import { ExtensionLink } from '../../../daemon/browser/extension/link.ts';
+import { BatchStore } from '../../../extension/link/batch-store.ts';
 import { Outbox } from '../../../extension/link/outbox.ts';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/messages.ts';
 
@@ -30,6 +31,7 @@ async function makeWorld(limits = {}) {
   }
   const world = {
     disk,
+    written: async () => (await new BatchStore(name).list(() => true)).size,
     outbox: await Outbox.open(name, { batchMs: NEVER, ...limits }),
     up: [],
     down: [],
@@ -139,6 +141,24 @@ test('a batch is acknowledged only once it is on disk, and a slow daemon holds t
   await turns(2);
   expect(world.down.map(({ type }) => type)).toEqual(['welcome', 'ack']);
   world.drop();
+});
+
+test.each([
+  ['is not acknowledged soon', { unwrittenMs: 20 }, () => {}],
+  ['has no room to be sent', { windowChars: 1 }, () => {}],
+  ['loses its socket', {}, (world) => world.drop()],
+])('a batch that %s goes to the disk, and outlives the worker', async (_, limits, fault) => {
+  const world = await makeWorld({ batchMs: 1, unwrittenMs: NEVER, ...limits });
+  world.connect();
+  world.outbox.add('a', event('1'));
+  await world.outbox.store();
+  world.outbox.add('a', event('2'));
+  void world.outbox.drain();
+  fault(world);
+  await vi.waitUntil(async () => (await world.written()) === 2, { timeout: 8000 });
+  await world.restart();
+  await world.settle();
+  expect(world.disk.a).toEqual([event('1'), event('2')]);
 });
 
 test('a full outbox drops events, and a gap says so', async () => {
