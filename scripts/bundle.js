@@ -5,7 +5,10 @@ import { build } from 'rolldown';
 import { ROOT } from './run-tool.js';
 
 const DAEMON = join(ROOT, 'dist/daemon');
-const PACKAGES = Object.keys(JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).dependencies);
+/** Every run loads these, and they come in some 200 files. NOTICE credits them. */
+const JOINED = ['zod', 'yaml', 'hono', '@hono/node-server'];
+const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+const PACKAGES = Object.keys(dependencies).filter((name) => !JOINED.includes(name));
 
 /**
  * Replaces the compiled `main.js` of each program. The modules stay beside it, for the API.
