@@ -5,6 +5,8 @@ import { decodeUtf8, fromByteString, toByteString } from '../bytes.ts';
 import { Kept } from './kept.ts';
 import { KnownSecrets } from './known-secrets.ts';
 import { type Named, namedIn, namedInHeader, namedInUrl } from './named/find-named.ts';
+import { Readings } from './named/readings.ts';
+import type { Scan } from './named/scan.ts';
 import { Needed } from './needed.ts';
 import { Pieces } from './pieces.ts';
 import type { Place } from './place.ts';
@@ -47,6 +49,7 @@ export class Redactor {
   readonly #kept: Kept | Needed;
   readonly #known = new KnownSecrets();
   readonly #pieces = new Pieces();
+  readonly #readings = new Readings<Scan>();
   readonly #placeholders = new Map<string, string>();
   readonly #onLearn: RedactorOptions['onLearn'];
 
@@ -95,7 +98,7 @@ export class Redactor {
   }
 
   redact(text: string, place: Place): string {
-    const named = namedAt(text, place);
+    const named = namedAt(text, place, this.#readings);
     this.#learnFrom(named);
     const isMessage = place.in === 'received' ? text.length <= LONGEST_ECHO : SENT.has(place.in);
     const known = findInLayers(text, (layer) => this.#knownIn(layer, place, isMessage), this.#longest);
@@ -123,7 +126,7 @@ export class Redactor {
   notice(message: { url?: string; headers?: Header[]; body?: string }, direction: Direction): void {
     if (message.url) this.#learnFrom(namedInUrl(message.url));
     for (const header of message.headers ?? []) this.#learnFrom(namedInHeader(header));
-    if (message.body) this.#learnFrom(namedIn(message.body, direction));
+    if (message.body) this.#learnFrom(namedIn(message.body, direction, '', this.#readings));
   }
 
   /** A page showed this redacted text. What a check's pattern picks from it may stay in the reply. */
@@ -193,18 +196,18 @@ export class Redactor {
   }
 }
 
-function namedAt(text: string, { in: place, name = '', type }: Place): Named {
+function namedAt(text: string, { in: place, name = '', type }: Place, readings: Readings<Scan>): Named {
   switch (place) {
     case 'url':
       return namedInUrl(text);
     case 'header':
       return namedInHeader({ name, value: text });
     case 'sent':
-      return namedIn(text, 'sent');
+      return namedIn(text, 'sent', '', readings);
     case 'received':
     case 'dom':
     case 'file':
-      return namedIn(text, 'received', type);
+      return namedIn(text, 'received', type, readings);
     case 'page':
     case 'reply':
     case 'other':

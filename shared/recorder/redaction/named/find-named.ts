@@ -5,6 +5,7 @@ import { decodeBase64, readHeader } from './headers.ts';
 import { readMarkup } from './markup.ts';
 import type { Setting } from './naming.ts';
 import { readForm, readMultipart, readUrl } from './parameters.ts';
+import type { Readings } from './readings.ts';
 import { mayHoldSecret, type NamedValue, Scan, type Syntax } from './scan.ts';
 import { readScript, readStyle } from './script.ts';
 
@@ -25,12 +26,15 @@ const READERS = {
 };
 
 /** `type` is a media type or a file's name. Sites mislabel bodies, so it only says what the text's looks can't. */
-export function namedIn(text: string, setting: Setting, type = ''): Named {
+export function namedIn(text: string, setting: Setting, type = '', readings?: Readings<Scan>): Named {
   const syntax = syntaxOf(text, type, setting);
   const isCode = syntax === 'script' || syntax === 'style';
-  const scan = new Scan(text, { readers: READERS, setting: isCode ? 'code' : setting, depth: 0 });
-  READERS[syntax](scan);
-  return scan;
+  const scan = new Scan(text, { readers: READERS, setting: isCode ? 'code' : setting, depth: 0, readings });
+  const read = (): Scan => {
+    READERS[syntax](scan);
+    return scan;
+  };
+  return readings?.of(text, `${syntax} ${scan.setting}`, read) ?? read();
 }
 
 export function namedInUrl(url: string): Named {

@@ -4,6 +4,7 @@ import type { TextSpan } from '../span.ts';
 import { type Escaping, MOST_LAYERS, Unescaped, unescaped } from '../unescape.ts';
 import { isWordy } from '../value-shapes.ts';
 import { type Naming, type Reach, reachOf, type Setting } from './naming.ts';
+import type { Readings } from './readings.ts';
 
 /** A value that its name shows to be a secret. */
 export type NamedValue = TextSpan & { reach: Reach };
@@ -15,7 +16,13 @@ export type Part = Span & { escaping: Escaping };
 export type Syntax = 'value' | 'data' | 'markup' | 'script' | 'style' | 'cookies' | 'credentials';
 
 type Readers = Record<Syntax, (scan: Scan) => void>;
-type Context = { readers: Readers; setting: Setting; parent?: Naming; depth: number };
+type Context = {
+  readers: Readers;
+  setting: Setting;
+  parent?: Naming;
+  depth: number;
+  readings?: Readings<Scan>;
+};
 
 const WITH_SCHEME = /^(?:bearer|basic|token|jwt|apikey) [\w+/=.~-]{8,}$/i;
 /** Without one of these a value has no names in it. */
@@ -88,11 +95,14 @@ export class Scan {
 
   /** Reads a text that was made from a part of this one. */
   readApart(text: string, syntax: Syntax, context: Partial<Context> = {}): Scan {
-    const { readers, setting, depth } = this.#context;
+    const { readers, setting, depth, readings } = this.#context;
     const inner = new Scan(text, { readers, setting, ...context, depth: depth + 1 });
-    // A layer of escaping takes two steps: the syntax around it, and the value.
-    if (depth < MOST_LAYERS * 2) readers[syntax](inner);
-    return inner;
+    const read = (): Scan => {
+      // A layer of escaping takes two steps: the syntax around it, and the value.
+      if (depth < MOST_LAYERS * 2) readers[syntax](inner);
+      return inner;
+    };
+    return readings && !inner.parent ? readings.of(text, `inner ${syntax} ${inner.setting}`, read) : read();
   }
 }
 

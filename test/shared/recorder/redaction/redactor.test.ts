@@ -245,3 +245,24 @@ describe("a product's file", () => {
     expect(shown(Buffer.from(redacted).toString(encoding))).toBe(`${start}█.`);
   });
 });
+
+it('redacts a long script alike wherever it comes again, and reads one that differs afresh', () => {
+  const script = (key) => `${'var a = 1; '.repeat(7000)}var config = { password: "${key}" };`;
+  const pages = [
+    `<html><script>${script('Xk29-fq7Lm')}</script>`,
+    `<html><h1>Later</h1><script>${script('Xk29-fq7Lm')}</script>`,
+    `<html><script>${script('Qw83-zt5Np').replace('password', 'nickname')}</script>`,
+    `<html><script>${script('Qw83-zt5Np')}</script>`,
+    script('Xk29-fq7Lm'),
+  ];
+  const redactor = make();
+  const redacted = pages.map((page) => redactor.body(page, 'received'));
+  expect(redacted).toEqual(pages.map((page) => make().body(page, 'received')));
+  expect(redacted.map((page) => /\w+: "(.*)"/.exec(shown(page))[1])).toEqual([
+    '█',
+    '█',
+    'Qw83-zt5Np',
+    '█',
+    '█',
+  ]);
+});
