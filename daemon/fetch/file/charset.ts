@@ -36,6 +36,6 @@ export function charsetOf(bytes: Uint8Array, contentType: string): string {
   });
 }
 
-export function decodeText(bytes: Uint8Array, contentType: string): string {
+export function decodeResponse(bytes: Uint8Array, contentType: string): string {
   return legacyHookDecode(bytes, charsetOf(bytes, contentType));
 }

@@ -3,7 +3,7 @@ import type { Deadline } from '../deadline.ts';
 import { type Extraction, type ExtractOptions, extractPage } from '../extract.ts';
 import { escapeHtml } from '../page/escape-html.ts';
 import { withoutControls } from '../page/tree.ts';
-import { decodeText } from './charset.ts';
+import { decodeResponse } from './charset.ts';
 import { fileName, isPageType, isTextType, mimeOf, type TakenResponse } from './kind.ts';
 import { readPdf } from './pdf.ts';
 
@@ -21,7 +21,7 @@ export async function readDownload(
   const mime = mimeOf(download);
   if (isPageType(mime)) {
     return {
-      extraction: deadline.run(() => extractPage({ url, html: decodeText(bytes, contentType) }, options)),
+      extraction: deadline.run(() => extractPage({ url, html: decodeResponse(bytes, contentType) }, options)),
       caveats: [],
       files: [],
     };
@@ -32,7 +32,7 @@ export async function readDownload(
     barrier: undefined,
   });
   if (isTextType(mime)) {
-    const text = withoutControls(decodeText(bytes, contentType));
+    const text = withoutControls(decodeResponse(bytes, contentType));
     const extraction =
       options.format === 'html' ? whole(`<pre>${escapeHtml(text)}</pre>`) : { ...whole(''), content: text };
     return { extraction, caveats: [], files: [] };

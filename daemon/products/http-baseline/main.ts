@@ -5,7 +5,7 @@ import https from 'node:https';
 import type { LookupFunction } from 'node:net';
 import { messageOf } from '../../../shared/message-of.ts';
 import { codeOf } from '../../errors.ts';
-import { decodeText } from '../../fetch/file/charset.ts';
+import { decodeResponse } from '../../fetch/file/charset.ts';
 import { fileName, isPageType, isTextType, mimeOf } from '../../fetch/file/kind.ts';
 import { VERSION } from '../../installation.ts';
 import { type GivenAnswer, handIn } from '../fetch-answer.ts';
@@ -45,7 +45,7 @@ async function get(url: URL, redirects = 0): Promise<GivenAnswer> {
   if (!isPageType(mime) && !isTextType(mime))
     return { content: '', response, files: [{ name: fileName(download, mime), bytes }] };
   const metadata = { answer_format: isPageType(mime) ? 'html' : 'plain_text' };
-  return { content: decodeText(bytes, contentType), metadata, response };
+  return { content: decodeResponse(bytes, contentType), metadata, response };
 }
 
 const answer = await get(new URL(process.env.TABWITNESS_START_URL ?? '')).catch(

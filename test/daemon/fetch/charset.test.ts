@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { apparentCharset, decodeText } from '../../../daemon/fetch/file/charset.ts';
+import { apparentCharset, decodeResponse } from '../../../daemon/fetch/file/charset.ts';
 
 const MOSCOW = Buffer.from(
   'cceef1eae2e020ffe2ebffe5f2f1ff20f1f2eeebe8f6e5e920d0eef1f1e8e820e820eaf0f3efede5e9f8e8ec20e3eef0eee4eeec2e20'.repeat(
@@ -15,7 +15,7 @@ test.each([
   ['UTF-8 that begins late', Buffer.from(`${'a'.repeat(300_000)}é`), 'text/plain', 'aé'],
   ['its bytes', MOSCOW, 'text/plain', 'Москва'],
 ])('a response is read by %s', (_, bytes, type, text) => {
-  expect(decodeText(bytes, type)).toContain(text);
+  expect(decodeResponse(bytes, type)).toContain(text);
 });
 
 test('markup does not drown the words that show a charset', () => {
