@@ -30,6 +30,7 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     maxWorkers: 2,
+    // Where files share their modules (`isolate: false`), loading them anew would take seconds for each file.
     projects: [
       {
         extends: true,
@@ -37,13 +38,12 @@ export default defineConfig({
           name: 'unit',
           include: ['test/**/*.test.ts'],
           exclude: [...END_TO_END, ...CHANGE_THE_PROCESS, ...LARGE_INPUTS, 'test/real/**'],
-          // Loading the source anew for each file would take as long as the tests.
           isolate: false,
         },
       },
       { extends: true, test: { name: 'unit-alone', include: CHANGE_THE_PROCESS } },
       { extends: true, test: { name: 'large', include: LARGE_INPUTS } },
-      { extends: true, test: { name: 'e2e', include: END_TO_END } },
+      { extends: true, test: { name: 'e2e', include: END_TO_END, isolate: false, unstubEnvs: true } },
       {
         extends: true,
         test: {

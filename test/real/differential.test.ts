@@ -9,7 +9,7 @@ import { startAttempt } from '../support/live-attempt.ts';
 import { startOwnBrowser } from '../support/own-browser.ts';
 import { scratchDir } from '../support/scratch.ts';
 import { CLIENTS, LIMIT_MS } from './differential/clients.ts';
-import { OPERATIONS } from './differential/operations.ts';
+import { CHANGE_THEIR_TAB, OPERATIONS } from './differential/operations.ts';
 import { startSites } from './differential/site.ts';
 
 const site = await startSites();
@@ -39,13 +39,15 @@ async function perform(name, socketUrl) {
   const pages = async () => (await Promise.all(client.contexts().map((context) => context.pages()))).flat();
   const first = await pages();
   const results = {};
+  let page = await client.context.newPage();
   for (const [what, operation] of Object.entries(OPERATIONS)) {
-    const page = await client.context.newPage();
+    if (page.isClosed()) page = await client.context.newPage();
     await page.goto(site.origin);
     results[what] = await withTimeLimit(operation({ page, client, site, file }), LIMIT_MS, what).catch(
       (error) => ({ error: error.message }),
     );
-    for (const one of await pages()) if (!first.includes(one) && !one.isClosed()) await one.close();
+    const kept = CHANGE_THEIR_TAB.includes(what) || results[what]?.error ? first : [...first, page];
+    for (const one of await pages()) if (!kept.includes(one) && !one.isClosed()) await one.close();
   }
   await client.leave();
   return results;

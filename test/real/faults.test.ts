@@ -1,4 +1,4 @@
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { setDiagnosticSink } from '../../shared/diagnostics.ts';
 import { sleep } from '../../shared/time-limit.ts';
 import { browserHands } from '../support/browser-hands.ts';
@@ -38,34 +38,32 @@ async function start(task = {}, flags = []) {
 
 const pings = (evidence) => evidence.requests().flatMap(({ url }) => url.split('/ping?')[1] ?? []);
 
-// These mostly wait, so they wait together.
-describe.concurrent('the link', () => {
-  test('a tab left idle for 90 s is still driven by the same worker, with no gap', async () => {
-    const { live, link, page } = await start();
-    const { worker } = link.hello;
-    await page.evaluate('window.mark = 7');
-    await sleep(90_000);
-    expect(await page.evaluate('mark')).toBe(7);
-    expect(link.hello.worker).toBe(worker);
-    expect((await live.finish()).evidence.all('gap')).toEqual([]);
-  }, 300_000);
+// The first mostly waits, and the others take their turns beside it.
+test.concurrent('a tab left idle for 90 s is still driven by the same worker, with no gap', async () => {
+  const { live, link, page } = await start();
+  const { worker } = link.hello;
+  await page.evaluate('window.mark = 7');
+  await sleep(90_000);
+  expect(await page.evaluate('mark')).toBe(7);
+  expect(link.hello.worker).toBe(worker);
+  expect((await live.finish()).evidence.all('gap')).toEqual([]);
+}, 300_000);
 
-  test('a socket that drops again and again loses no event, command or reply, and repeats none', async () => {
-    const { live, link, ping } = await start();
-    const names = Array.from({ length: 40 }, (_, index) => `n${index}`);
-    for (const [index, name] of names.entries()) {
-      const answer = ping(name);
-      if (index % 4 === 0) setTimeout(() => link.disconnect(), index / 2);
-      expect(await answer).toBe('pong');
-    }
-    const { evidence, verdict } = await live.finish();
-    expect(pings(evidence)).toEqual(names);
-    expect(site.log.filter(({ url }) => url.includes('?n'))).toHaveLength(names.length);
-    expect([verdict.outcome, evidence.all('gap')]).toEqual(['passed', []]);
-  });
+test.concurrent('a socket that drops again and again loses no event, command or reply, and repeats none', async () => {
+  const { live, link, ping } = await start();
+  const names = Array.from({ length: 40 }, (_, index) => `n${index}`);
+  for (const [index, name] of names.entries()) {
+    const answer = ping(name);
+    if (index % 4 === 0) setTimeout(() => link.disconnect(), index / 2);
+    expect(await answer).toBe('pong');
+  }
+  const { evidence, verdict } = await live.finish();
+  expect(pings(evidence)).toEqual(names);
+  expect(site.log.filter(({ url }) => url.includes('?n'))).toHaveLength(names.length);
+  expect([verdict.outcome, evidence.all('gap')]).toEqual(['passed', []]);
 });
 
-test("a stopped worker and a reloaded extension each leave a gap, and the product's connection carries on", async () => {
+test.concurrent("a stopped worker and a reloaded extension each leave a gap, and the product's connection carries on", async () => {
   const { hands, live, page, ping, withNewWorker } = await start({
     checks: [{ request: { url: '*/ping?reloaded' } }],
   });
@@ -94,7 +92,7 @@ test("a stopped worker and a reloaded extension each leave a gap, and the produc
   expect(new Set(evidence.all('tab').map(({ life }) => life)).size).toBe(1);
 });
 
-test('a failing outbox loses nothing and is logged, and a gap covers the backlog of a stopped worker', async () => {
+test.concurrent('a failing outbox loses nothing and is logged, and a gap covers the backlog of a stopped worker', async () => {
   const { hands, live, page, ping, withNewWorker } = await start();
   const lines = [];
   setDiagnosticSink((doing, error) => lines.push(`${doing}: ${error}`));
@@ -103,9 +101,6 @@ test('a failing outbox loses nothing and is logged, and a gap covers the backlog
   })`);
   await ping('no-room');
   await live.attempt.flush();
-  expect(lines).toContain(
-    'in the extension, writing a batch to the outbox: QuotaExceededError: Full on purpose.',
-  );
 
   // From here each batch leaves 5 s late, and the rest of the link keeps up.
   await hands.inWorker(`{
@@ -120,6 +115,9 @@ test('a failing outbox loses nothing and is logged, and a gap covers the backlog
     await ping(`late${times.length}`);
     times.push(await page.evaluate('Date.now()'));
   }
+  expect(lines).toContain(
+    'in the extension, writing a batch to the outbox: QuotaExceededError: Full on purpose.',
+  );
   await withNewWorker(hands.stopWorker);
 
   const { evidence } = await live.finish();
@@ -130,7 +128,7 @@ test('a failing outbox loses nothing and is logged, and a gap covers the backlog
   expect(lost.filter((at) => at < gap.at || at > gap.at + gap.duration_ms)).toEqual([]);
 });
 
-test('a gap covers a backlog of which nothing had arrived, and no more than that', async () => {
+test.concurrent('a gap covers a backlog of which nothing had arrived, and no more than that', async () => {
   const { hands, live, page, ping, withNewWorker } = await start({
     checks: [{ never: { url: '*/ping?lost' } }, { reply: 'done' }],
   });
@@ -159,7 +157,7 @@ test('a gap covers a backlog of which nothing had arrived, and no more than that
   expect(gap.at).toBeGreaterThan(evidence.requests()[0].at);
 });
 
-test("another extension's frame, there before the attach or on focus, and a PDF force the debugger off only for a time", async () => {
+test.concurrent("another extension's frame, there before the attach or on focus, and a PDF force the debugger off only for a time", async () => {
   const manager = scratchDir({
     'manifest.json': {
       manifest_version: 3,
@@ -212,7 +210,7 @@ test("another extension's frame, there before the attach or on focus, and a PDF 
   );
 });
 
-test("a second debugger and a discarded stranger change nothing; discarding the attempt's tab is unknown", async () => {
+test.concurrent("a second debugger and a discarded stranger change nothing; discarding the attempt's tab is unknown", async () => {
   const { hands, live, page, ping } = await start();
   const own = `(await chrome.tabs.query({ url: '${site.origin}/' }))[0].id`;
   await hands.inBrowser(async (devtools) => {
@@ -235,7 +233,7 @@ test("a second debugger and a discarded stranger change nothing; discarding the 
   expect(JSON.stringify(evidence.events)).not.toContain(site.otherOrigin);
 });
 
-test('a tab that someone else closes is unknown', async () => {
+test.concurrent('a tab that someone else closes is unknown', async () => {
   const { hands, live } = await start();
   await hands.inWorker(
     `chrome.tabs.query({ url: '${site.origin}/' }).then(([{ id }]) => chrome.tabs.remove(id))`,
@@ -246,7 +244,7 @@ test('a tab that someone else closes is unknown', async () => {
   });
 });
 
-test('a product escapes no failure by closing its tab or by hanging its page', async () => {
+test.concurrent('a product escapes no failure by closing its tab or by hanging its page', async () => {
   const { live, page, context } = await start({ checks: [{ page_text: 'Saved' }] });
   const other = await context.newPage();
   await other.goto(`${site.origin}/menu`);
@@ -256,7 +254,7 @@ test('a product escapes no failure by closing its tab or by hanging its page', a
   expect(verdict.outcome, verdict.reason).toBe('failed');
 });
 
-test('a product escapes no failure by leaving its tab on the way to a page that never comes', async () => {
+test.concurrent('a product escapes no failure by leaving its tab on the way to a page that never comes', async () => {
   const { live, page } = await start({ checks: [{ page_text: 'Saved' }] });
   await page.evaluate('void setTimeout(() => location.assign("/never"))');
   await expect.poll(() => site.log.at(-1).url, PATIENTLY).toContain('/never');
@@ -264,7 +262,7 @@ test('a product escapes no failure by leaving its tab on the way to a page that 
   expect([verdict.outcome, evidence.all('gap')]).toEqual(['failed', []]);
 });
 
-test('a browser that dies is unknown, and what it had sent is kept', async () => {
+test.concurrent('a browser that dies is unknown, and what it had sent is kept', async () => {
   const { hands, live, ping } = await start();
   await ping('before-death');
   await live.attempt.flush();

@@ -16,7 +16,23 @@ const chosen = (page) => page.$eval('#file', async ({ files: [file] }) => [file.
 const heard = async (page, event, act) =>
   (await Promise.all([new Promise((resolve) => page.once(event, resolve)), act()]))[0];
 
-/** What agents do every day. Each starts in a new tab on the site's first page, and gives what it found. */
+/** The operation after one of these gets a new tab. */
+export const CHANGE_THEIR_TAB = [
+  'scroll',
+  'answer dialogs',
+  'set the viewport',
+  'size the window and its contents',
+  'prefer the dark',
+  'be in a place',
+  'add a header',
+  'answer a request',
+  'block a request',
+  'run a script in each new page',
+  'expose a function',
+  'record a trace',
+];
+
+/** What agents do every day. Each starts on the site's first page, freshly loaded, and gives what it found. */
 export const OPERATIONS = {
   'read the title': ({ page }) => page.title(),
   'read the HTML': async ({ page }) => (await page.content()).includes('<h1>Home</h1>'),
