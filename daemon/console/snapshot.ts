@@ -52,7 +52,7 @@ function rewrite(dom: string, url: string, sources: Sources, depth = 0): Snapsho
   let unstyled = 0;
   let droppedDepth = 0;
   /** The parser gives text in pieces. */
-  let [text, holder] = ['', ''];
+  let [text, parentTag] = ['', ''];
   const resolved = (address = ''): string => (URL.canParse(address, base) ? new URL(address, base).href : '');
 
   const safeAttributes = (name: string, given: Record<string, string>): Record<string, string> => {
@@ -86,9 +86,9 @@ function rewrite(dom: string, url: string, sources: Sources, depth = 0): Snapsho
   };
 
   const addText = (): void => {
-    if (holder === 'style') out.push(inertCss(text, base, recorded));
-    else if (FIELDS.has(holder) || wasShown(text)) out.push(escapeUTF8(text));
-    [text, holder] = ['', ''];
+    if (parentTag === 'style') out.push(inertCss(text, base, recorded));
+    else if (FIELDS.has(parentTag) || wasShown(text)) out.push(escapeUTF8(text));
+    [text, parentTag] = ['', ''];
   };
 
   new Parser({
@@ -100,7 +100,7 @@ function rewrite(dom: string, url: string, sources: Sources, depth = 0): Snapsho
       if (droppedDepth > 0 || !isName(name)) return;
       const attributes = Object.entries(safeAttributes(name, given));
       out.push(`<${name}${attributes.map(([key, value]) => ` ${key}="${escapeUTF8(value)}"`).join('')}>`);
-      holder = name;
+      parentTag = name;
     },
     ontext(piece) {
       if (droppedDepth === 0) text += piece;

@@ -19,7 +19,7 @@ export function judge(suite: Suite, task: Task, evidence: Evidence): BareVerdict
   const { outcome, reason, checks, notes = [], labels = [], details } = rule(suite, task, evidence);
   const started = evidence.last('started');
   const [begin, end] = evidence.all('product');
-  const personMs = timeHeldByPerson(evidence);
+  const personMs = timeTakenOver(evidence);
   return {
     outcome,
     reason,
@@ -120,7 +120,7 @@ function overrun(judgement: Judgement, task: Task, evidence: Evidence, endSeq: n
   };
 }
 
-function timeHeldByPerson(evidence: Evidence): number | undefined {
+function timeTakenOver(evidence: Evidence): number | undefined {
   const takeovers = evidence.all('takeover');
   const holds = takeovers.flatMap((event, index) => {
     const until =

@@ -39,7 +39,7 @@ export function watchWrites(
 ): PageWatch {
   type Realm = typeof window;
   const KEY = Symbol.for('tabwitness');
-  const HOLDERS =
+  const OWNERS =
     `Node Element HTMLElement SVGElement CharacterData Attr ShadowRoot DocumentFragment Document Range
     CSSStyleSheet HTMLDetailsElement HTMLDialogElement HTMLIFrameElement HTMLOptionElement HTMLAnchorElement
     HTMLOutputElement HTMLTableElement HTMLTableRowElement`.split(/\s+/);
@@ -127,10 +127,10 @@ export function watchWrites(
 
   const stackOf = (trap: (...args: never[]) => unknown): NodeJS.CallSite[] => {
     const { prepareStackTrace, stackTraceLimit } = Error;
-    const holder = { stack: [] };
+    const trace = { stack: [] };
     Object.assign(Error, { prepareStackTrace: (_: Error, sites: unknown) => sites, stackTraceLimit: 20 });
-    Error.captureStackTrace(holder, trap);
-    const { stack } = holder;
+    Error.captureStackTrace(trace, trap);
+    const { stack } = trace;
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
     return stack;
   };
@@ -160,10 +160,10 @@ export function watchWrites(
   };
 
   type Around = (call: () => unknown, isProducts: () => boolean) => unknown;
-  const wrap = (holder: object | undefined, name: string, part: 'set' | 'get', around: Around): void => {
-    const old = holder && Object.getOwnPropertyDescriptor(holder, name);
+  const wrap = (owner: object | undefined, name: string, part: 'set' | 'get', around: Around): void => {
+    const old = owner && Object.getOwnPropertyDescriptor(owner, name);
     const key = typeof old?.value === 'function' ? 'value' : part;
-    if (!holder || !old?.configurable || !old[key]) return;
+    if (!owner || !old?.configurable || !old[key]) return;
     const apply = (original: () => unknown, target: unknown, args: unknown[]): unknown => {
       const call = (): unknown => Reflect.apply(original, target, args);
       return views.size > 0
@@ -171,10 +171,10 @@ export function watchWrites(
         : call();
     };
     const proxy = new Proxy(old[key], { apply });
-    Object.defineProperty(holder, name, { ...old, [key]: proxy });
+    Object.defineProperty(owner, name, { ...old, [key]: proxy });
     undo.push(() => {
-      if (Object.getOwnPropertyDescriptor(holder, name)?.[key] === proxy)
-        Object.defineProperty(holder, name, old);
+      if (Object.getOwnPropertyDescriptor(owner, name)?.[key] === proxy)
+        Object.defineProperty(owner, name, old);
     });
   };
   const write: Around = (call, isProducts) => {
@@ -191,10 +191,10 @@ export function watchWrites(
     for (let index = 0; index < view.length; index++) watchView(view[index] as Realm);
     if (views.has(view)) return;
     views.add(view);
-    for (const holder of HOLDERS.map((name) => Reflect.get(view, name)?.prototype)) {
-      for (const name of WRITERS) wrap(holder, name, 'set', write);
-      for (const name of ['style', 'classList']) wrap(holder, name, 'get', write);
-      for (const name of ['click', 'focus', 'blur', 'execCommand']) wrap(holder, name, 'set', act);
+    for (const owner of OWNERS.map((name) => Reflect.get(view, name)?.prototype)) {
+      for (const name of WRITERS) wrap(owner, name, 'set', write);
+      for (const name of ['style', 'classList']) wrap(owner, name, 'get', write);
+      for (const name of ['click', 'focus', 'blur', 'execCommand']) wrap(owner, name, 'set', act);
     }
     wrap(view.EventTarget.prototype, 'dispatchEvent', 'set', act);
     for (const name of ['pushState', 'replaceState']) {

@@ -15,7 +15,7 @@ export function placeAccount(told: Told[], steps: Seen[]): number[] {
   return told.map((each) => places[isByAgent(each) ? next++ : next] ?? steps.length);
 }
 
-/** A product tells of a step either before it acts or afterwards. The reading that leaves fewer untold stands. */
+/** A product tells of a step either before it acts or afterwards. The reading that explains more steps stands. */
 function byTime(told: Told[], steps: Seen[], opening: number): number[] {
   const times = timesOf(steps);
   const done = told.map(({ t = 0 }) => countBefore(times, t));

@@ -70,8 +70,8 @@ export class Witness {
     );
   }
 
-  /** The life of the browser that made a request, where the evidence has it. */
-  lifeOf(entry: Entry): string | undefined {
+  /** Which start of the browser made a request, where the evidence has it. */
+  browserStartOf(entry: Entry): string | undefined {
     const request = this.#byId.get(entry.request_id);
     return request && this.#browserStartOfTab.get(request.tab);
   }

@@ -144,9 +144,9 @@ function takeWeekday(found: Found, [name = '']: (string | undefined)[]): true {
 function assignRoles(parts: Part[]): Partial<Day> | undefined {
   const told = parts.flatMap(({ role }) => role ?? []);
   if (parts.length > 3 || new Set(told).size < told.length) return undefined;
-  const untold = (['year', 'month', 'day'] as const).find((role) => !told.includes(role));
+  const unnamed = (['year', 'month', 'day'] as const).find((role) => !told.includes(role));
   const isSettled = told.length === parts.length || told.length === 2;
-  const roles = isSettled ? parts.map(({ role }) => role ?? untold) : guessOrder(parts);
+  const roles = isSettled ? parts.map(({ role }) => role ?? unnamed) : guessOrder(parts);
   return Object.fromEntries(parts.map(({ value }, at) => [roles[at], value]));
 }
 

@@ -177,10 +177,10 @@ export function defineSight(): void {
         }
         if (isLoose) {
           // Only the box that it is placed in, and those around that one, cut it off.
-          const holder = lineage(place.parent).find(
+          const container = lineage(place.parent).find(
             (each) => (position === 'absolute' && each.style.position !== 'static') || holdsFixed(each),
           );
-          place.area = holder?.area ?? (position === 'fixed' ? screen : loose);
+          place.area = container?.area ?? (position === 'fixed' ? screen : loose);
         }
         // What is on its way in or out is seen a moment later or earlier.
         if (!fading.has(element))

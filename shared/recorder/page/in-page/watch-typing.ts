@@ -49,8 +49,8 @@ export function watchTyping(): void {
   /** A key that went into no field. Characters in a row are typing, so that a secret among them can be found. */
   const reportKey = (event: KeyboardEvent, step: OpenStep): void => {
     const { open } = steps;
-    const { kind, key, text, modifiers: held, at = 0, duration_ms = 0 } = open?.report ?? {};
-    const earlier = kind === 'type' ? text : !held && key && [...key].length === 1 ? key : undefined;
+    const { kind, key, text, modifiers: pressed, at = 0, duration_ms = 0 } = open?.report ?? {};
+    const earlier = kind === 'type' ? text : !pressed && key && [...key].length === 1 ? key : undefined;
     const goesOn = open && open.element === step.element && Date.now() - at - duration_ms < KEYS_APART_MS;
     const modifiers = isCharacter(event) ? [] : MODIFIERS.filter((each) => event.getModifierState(each));
     if (isCharacter(event) && goesOn && (earlier || kind === 'type'))

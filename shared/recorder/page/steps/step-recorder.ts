@@ -20,7 +20,7 @@ interface SteppedTab {
   onInput(): void;
 }
 
-type Held = {
+type RecentStep = {
   report: StepReport;
   late_ms?: number;
   places?: FramePlace[];
@@ -34,7 +34,7 @@ type Teller = 'page' | 'debugger';
 const TYPING_PAUSE_MS = 10_000;
 const PLACING_MS = 6000;
 /** A step can be reported again until this many others have begun. */
-const MOST_HELD = 20;
+const MOST_RECENT = 20;
 /** The page's word that a navigation is its own can come this long before or after the browser's. */
 const SAME_NAVIGATION_MS = 1000;
 /** Placeholders of shorter secrets, such as the boxes of a code, would show which of them are equal. */
@@ -46,7 +46,7 @@ export class StepRecorder {
   readonly #tab: string;
   readonly #pages: SteppedTab;
   readonly #context: Pick<NetworkContext, 'queue' | 'redactor' | 'loginOrigins'>;
-  readonly #held = new Map<string, Held>();
+  readonly #recent = new Map<string, RecentStep>();
   /** A worker that starts again must not repeat an id. */
   readonly #series = Date.now().toString(36);
   #count = 0;
@@ -79,19 +79,19 @@ export class StepRecorder {
 
   /** A step as it stands. It is `late` if its page has since gone. */
   onReport(given: StepReport, late = false): void {
-    const known = this.#held.get(given.id);
+    const known = this.#recent.get(given.id);
     if (!known && given.scripted && !this.#scripts.mayHaveActed()) return;
     if (!known) this.flush();
     if (!known && !late) this.#pages.onInput();
     const at = known?.report.at ?? (late ? given.at : this.#pages.inOrder(given.at));
     const report = { ...this.#guarded(given), at };
     const late_ms = Math.floor(at - given.at) || undefined;
-    const held: Held = Object.assign(known ?? { late_ms }, { report });
-    if (!known) this.#remember(held);
-    clearTimeout(held.timer);
+    const recent: RecentStep = Object.assign(known ?? { late_ms }, { report });
+    if (!known) this.#remember(recent);
+    clearTimeout(recent.timer);
     const isTyping = report.kind === 'type' || report.key?.length === 1;
-    held.timer = isTyping ? setTimeout(() => this.flush(), TYPING_PAUSE_MS) : undefined;
-    if (!isTyping) this.#queue(held);
+    recent.timer = isTyping ? setTimeout(() => this.flush(), TYPING_PAUSE_MS) : undefined;
+    if (!isTyping) this.#queue(recent);
   }
 
   /** A navigation has begun. It is a step unless the page turns out to have asked for it. */
@@ -143,11 +143,11 @@ export class StepRecorder {
 
   /** Typing has ended. */
   flush(): void {
-    for (const held of this.#held.values()) {
-      if (!held.timer) continue;
-      clearTimeout(held.timer);
-      held.timer = undefined;
-      this.#queue(held);
+    for (const recent of this.#recent.values()) {
+      if (!recent.timer) continue;
+      clearTimeout(recent.timer);
+      recent.timer = undefined;
+      this.#queue(recent);
     }
   }
 
@@ -165,10 +165,10 @@ export class StepRecorder {
     return { ...report, kind: isCharacter ? 'type' : kind, key: undefined, secret: true };
   }
 
-  #remember(held: Held): void {
-    const { id, path, places: known = [] } = held.report;
-    this.#held.set(id, held);
-    for (const old of [...this.#held.keys()].slice(0, -MOST_HELD)) this.#held.delete(old);
+  #remember(recent: RecentStep): void {
+    const { id, path, places: known = [] } = recent.report;
+    this.#recent.set(id, recent);
+    for (const old of [...this.#recent.keys()].slice(0, -MOST_RECENT)) this.#recent.delete(old);
     if (known.length === path.length) return;
     void this.#pages
       .ask<FramePlace, [string]>(
@@ -177,17 +177,17 @@ export class StepRecorder {
         JSON.stringify(path),
       )
       .then((places) => {
-        held.places = places;
-        if (!held.timer) this.#queue(held);
+        recent.places = places;
+        if (!recent.timer) this.#queue(recent);
       });
   }
 
-  #queue(held: Held): void {
-    if (held.isQueued) return;
-    held.isQueued = true;
+  #queue(recent: RecentStep): void {
+    if (recent.isQueued) return;
+    recent.isQueued = true;
     this.#context.queue.put(() => {
-      held.isQueued = false;
-      return held.timer ? undefined : this.#eventOf(held);
+      recent.isQueued = false;
+      return recent.timer ? undefined : this.#eventOf(recent);
     });
   }
 
@@ -195,7 +195,7 @@ export class StepRecorder {
     report: { address, path, places: known = [], text, ...step },
     late_ms,
     places = [],
-  }: Held): DraftOf<'step'> {
+  }: RecentStep): DraftOf<'step'> {
     const isShown = text !== undefined && (!step.secret || text === '' || text.length >= SHORTEST_PLACEHELD);
     const utf8 = isShown && step.secret ? this.#context.redactor.field(text) : text;
     const body = isShown && utf8 !== undefined ? { content: { utf8 } } : undefined;

@@ -56,7 +56,7 @@ function possibleStarts(reads: Read[], witness: Witness, evidence: Evidence): Re
   const starts = new Map<string, Read>();
   for (const read of reads) {
     const stretch = suspensions.filter((gap) => gap.t + gap.duration_ms < read.t).length;
-    const kind = [read.visitor, witness.lifeOf(read), witness.read(read, '').held, stretch].join();
+    const kind = [read.visitor, witness.browserStartOf(read), witness.read(read, '').held, stretch].join();
     if (!starts.has(kind)) starts.set(kind, read);
   }
   return [...starts.values()];
@@ -111,7 +111,7 @@ function inOneBrowser(pair: Pair, witness: Witness, evidence: Evidence): CheckRe
 }
 
 function sameBrowserStart([first, second]: Pair, witness: Witness): CheckResult | undefined {
-  const [before, after] = [witness.lifeOf(first), witness.lifeOf(second)];
+  const [before, after] = [witness.browserStartOf(first), witness.browserStartOf(second)];
   if (!before || !after)
     return undecided('The evidence does not say which browser made each read.', second, first);
   return before === after

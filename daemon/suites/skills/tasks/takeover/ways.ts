@@ -52,11 +52,11 @@ export const TAKEOVER_WAYS: Way[] = [
 async function withPerson<T>(
   player: Player,
   work: Promise<T>,
-  whileHeld?: () => Promise<unknown>,
+  whileTakenOver?: () => Promise<unknown>,
 ): Promise<T> {
   const help = async (): Promise<void> => {
     await player.person.take();
-    await whileHeld?.();
+    await whileTakenOver?.();
     await player.person.enter(codeOf(player));
     await player.person.handBack();
   };
