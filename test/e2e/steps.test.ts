@@ -211,3 +211,20 @@ test.each(['full', 'light'])(
     expect(JSON.stringify(evidence.events)).not.toContain(PASSWORD.slice(0, 6));
   },
 );
+
+test("a page's own way back to another site is no step", async () => {
+  const live = await start();
+  const { page } = await live.playwright();
+  await page.goto(site.origin);
+  await page.goto(`${site.otherOrigin}/next`);
+  await page.getByText('Back').click();
+  await page.waitForURL(`${site.origin}/`, { waitUntil: 'commit' });
+  await page.goForward({ waitUntil: 'commit' });
+  const { evidence } = await live.finish();
+  expect(stepsOf(evidence).map(({ wording }) => wording)).toEqual([
+    `Go to ${site.origin}/`,
+    `Go to ${site.otherOrigin}/next`,
+    'Click button "Back"',
+    `Go back or forward to ${site.otherOrigin}/next`,
+  ]);
+});

@@ -2,6 +2,7 @@ import type { Box, Deed, Point } from '../deed.ts';
 import type { EventOf } from '../event.ts';
 import type { Evidence } from '../evidence.ts';
 import type { ActionKind } from '../kinds/action.ts';
+import { isPagesOwn } from './own-navigation.ts';
 
 /** A step, before it is joined to what happened around it. */
 export interface Seen extends Deed {
@@ -23,8 +24,6 @@ type Unsigned = Omit<Seen, 'by'>;
 
 /** A page hears of a new size this soon after it was asked for. */
 const RESIZE_ECHO_MS = 3000;
-/** A navigation and its request are dated this close together. */
-const SAME_LOAD_MS = 5000;
 
 /** The steps in the order in which they began. */
 export function seenSteps(evidence: Evidence): Seen[] {
@@ -83,28 +82,6 @@ function recordedSteps(evidence: Evidence): Unsigned[] {
       ...step,
       text: evidence.text(text),
     }));
-}
-
-/** On a busy machine the recorder hears too late that a page asked for a navigation. Its request still shows it. */
-function isPagesOwn(step: EventOf<'step'>, steps: EventOf<'step'>[], evidence: Evidence): boolean {
-  const { kind, how, scripted, tab, url, t } = step;
-  if (kind !== 'navigate' || how || scripted) return false;
-  const apart = (other: { t: number }): number => Math.abs(other.t - t);
-  const [load] = evidence
-    .requests()
-    .filter(
-      (one) => one.resource === 'document' && one.tab === tab && one.url === url && apart(one) < SAME_LOAD_MS,
-    )
-    .sort((a, b) => apart(a) - apart(b));
-  if (!load) return false;
-  if (load.method !== 'GET') return true;
-  // A client can name a referrer too, so it counts only after a press that has led nowhere yet.
-  const last = steps.findLast((one) => one.tab === tab && one.t < t);
-  return (
-    (last?.kind === 'click' || last?.kind === 'press') &&
-    load.headers.some(({ name, value }) => name.toLowerCase() === 'referer' && value !== '') &&
-    !evidence.all('navigation').some((one) => one.tab === tab && one.t > last.t && one.t < t)
-  );
 }
 
 const DEEDS: Record<ActionKind, Deed | undefined> = {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { describeStep } from '../../../shared/evidence/describe-step.ts';
 import { complaintsOf } from '../../../shared/evidence/steps/complaints.ts';
 import { stepsOf } from '../../../shared/evidence/steps/steps.ts';
-import { body, stage } from '../../support/staged-evidence.ts';
+import { body, SITE, stage } from '../../support/staged-evidence.ts';
 
 const target = (role, name) => ({ role, name, selector: '#it' });
 const SAVE = target('button', 'Save');
@@ -66,6 +66,37 @@ test("a takeover's steps are a person's, and the page's own clicks meanwhile are
   const staged = stage().takeover((held) => act(act(held, 'click'), 'click', { scripted: true }));
   const steps = stepsOf(act(staged, 'click', { scripted: true }).end());
   expect(steps.map(({ by }) => by)).toEqual(['person', 'product']);
+});
+
+describe('going back after a click', () => {
+  const command = (staged, kind) => staged.add('action', { kind, what: '' });
+  const back = (staged, fields = {}) => act(staged, 'navigate', { how: 'history', url: SITE, ...fields });
+
+  test.each([
+    ['the page answers the click with it', back, 0],
+    [
+      'the page does, and the product goes forward',
+      (staged) => back(command(back(staged).wait(90), 'history')),
+      1,
+    ],
+    ['the product asks for it', (staged) => back(command(staged, 'history')), 1],
+    [
+      'the product asks, and clicks again at once',
+      (staged) => command(back(command(staged, 'history')), 'click'),
+      1,
+    ],
+    ["the product's command is dated just after it", (staged) => command(back(staged), 'history'), 1],
+    ["the product's script does it", (staged) => back(staged, { scripted: true }), 1],
+    ['a person has taken over', (staged) => staged.takeover(back), 1],
+    ['it comes long after', (staged) => back(staged.wait(6000)), 1],
+  ])('where %s', (_, goOn, steps) => {
+    const staged = act(command(stage(), 'click'), 'click', { target: SAVE });
+    expect(stepsOf(goOn(staged).end()).filter(({ how }) => how === 'history')).toHaveLength(steps);
+  });
+
+  test('is a step of a product that does not use the relay', () => {
+    expect(wordings(back(act(stage(), 'click', { target: SAVE })).end())).toHaveLength(2);
+  });
 });
 
 describe('around a step', () => {
