@@ -10,7 +10,7 @@ import { testEnv } from '../support/cli.ts';
 import { PATIENTLY, startAttempt } from '../support/live-attempt.ts';
 import { freePort, startRun, untilRecorded } from '../support/pairing.ts';
 import { scratchDir } from '../support/scratch.ts';
-import { startWiki } from './apps/tiddlywiki.ts';
+import { startWiki, stopAnimations } from './apps/tiddlywiki.ts';
 
 const [TITLE, TEXT] = ['Ferry', 'At 07:40'];
 const AT = {
@@ -90,6 +90,7 @@ test.for(['light', 'full'])('a person, under %s capture', async (capture, { skip
   if (!display) return skip('Xvfb or xdotool is not installed');
   onTestFinished(display.close);
   const [url, port] = [await startWiki(), await freePort()];
+  await stopAnimations(url);
   const env = {
     DISPLAY: display.name,
     TABWITNESS_HOME: scratchDir(),
@@ -123,13 +124,14 @@ test.for(['light', 'full'])('a person, under %s capture', async (capture, { skip
     });
   const click = async (selector) => {
     await page.waitForSelector(selector, { visible: true });
-    // A note slides into place, and so does the debugging bar. A person aims again until all stands still.
-    await vi.waitUntil(async () => {
+    // The side panel slides into place. A person aims again until all stands still.
+    await vi.waitFor(async () => {
       const aimed = await middleOf(selector);
       await hands('mousemove', ...aimed);
       await sleep(1000);
       const isUnderPointer = await page.$eval(selector, (it) => it.matches(':hover'));
-      return isUnderPointer && String(await middleOf(selector)) === String(aimed);
+      expect(isUnderPointer, `${selector} is under the pointer at ${aimed}`).toBe(true);
+      expect(await middleOf(selector)).toEqual(aimed);
     }, PATIENTLY);
     await hands('click', 1);
   };

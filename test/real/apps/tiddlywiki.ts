@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { createServer } from 'node:net';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { scratchDir } from '../../support/scratch.ts';
 
 const TIDDLYWIKI = createRequire(import.meta.url).resolve('tiddlywiki/tiddlywiki.js');
@@ -22,4 +22,18 @@ export async function startWiki() {
     wiki.on('exit', () => reject(new Error('TiddlyWiki did not start')));
   });
   return `http://127.0.0.1:${port}/`;
+}
+
+/**
+ * In a narrow window the wiki scrolls to a new note while the note grows. On a busy machine that ends anywhere,
+ * and can leave the note's buttons under a fixed one.
+ */
+export async function stopAnimations(url: string) {
+  const setting = encodeURIComponent('$:/config/AnimationDuration');
+  const answer = await fetch(`${url}recipes/default/tiddlers/${setting}`, {
+    method: 'PUT',
+    headers: { 'x-requested-with': 'TiddlyWiki' },
+    body: JSON.stringify({ text: '0' }),
+  });
+  expect(answer.status).toBe(204);
 }
